@@ -1,0 +1,1 @@
+"""The Array API standard, a module for each section: validate, promote, record."""

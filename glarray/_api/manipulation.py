@@ -1,0 +1,160 @@
+"""Manipulation functions. Each returns a view wherever NumPy does."""
+
+import math
+from collections.abc import Sequence
+
+from glarray._api._arguments import (
+    ArrayLike,
+    Axes,
+    ShapeLike,
+    as_axes,
+    as_axis,
+    as_integers,
+    as_shape,
+)
+from glarray._api.data_types import result_type
+from glarray._array import convert, primitives, views
+from glarray._array.core import ndarray
+from glarray._graph import layout as layouts
+from glarray._graph.layout import Shape
+
+
+def broadcast_shapes(*shapes: ShapeLike) -> Shape:
+    """The shape that these broadcast to."""
+    return layouts.broadcast_shapes(*map(as_shape, shapes))
+
+
+def broadcast_to(x: ArrayLike, /, shape: ShapeLike) -> ndarray:
+    """A read-only view of `x` with the given shape."""
+    return views.broadcast(convert.as_array(x), as_shape(shape))
+
+
+def broadcast_arrays(*arrays: ArrayLike) -> tuple[ndarray, ...]:
+    """The arrays broadcast against each other. Those that had to grow are read-only views."""
+    given = convert.as_arrays(*arrays)
+    shape = layouts.broadcast_shapes(*(x.shape for x in given))
+    return tuple(x if x.shape == shape else views.broadcast(x, shape) for x in given)
+
+
+def concat(arrays: Sequence[ArrayLike], /, axis: int | None = 0) -> ndarray:
+    """Join arrays along an axis that they have; flattened if `axis` is None."""
+    parts = convert.as_arrays(*arrays)
+    if not parts:
+        raise ValueError("need at least one array to concatenate")
+    if axis is None:
+        parts, axis = [reshape(part, -1) for part in parts], 0
+    if not parts[0].ndim:
+        raise ValueError("zero-dimensional arrays cannot be concatenated")
+    axis = as_axis(axis, parts[0].ndim)
+    if len({(part.ndim, part.shape[:axis], part.shape[axis + 1 :]) for part in parts}) > 1:
+        shapes = ", ".join(dict.fromkeys(str(part.shape) for part in parts))
+        raise ValueError(
+            f"arrays that are concatenated must match except along axis {axis}, but have the "
+            f"shapes {shapes}"
+        )
+    return convert.joined(parts, axis, result_type(*{part.dtype for part in parts}))
+
+
+def stack(arrays: Sequence[ArrayLike], /, axis: int = 0) -> ndarray:
+    """Join arrays of one shape along a new axis."""
+    parts = convert.as_arrays(*arrays)
+    if not parts:
+        raise ValueError("need at least one array to stack")
+    if len({part.shape for part in parts}) > 1:
+        raise ValueError("all input arrays must have the same shape")
+    axis = as_axis(axis, parts[0].ndim + 1)
+    return concat([expand_dims(part, axis) for part in parts], axis)
+
+
+def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[ndarray, ...]:
+    """The slices of `x` along an axis."""
+    x = convert.as_array(x)
+    if not x.ndim:
+        raise ValueError("Input array must be at least 1-d.")
+    return tuple(moveaxis(x, axis, 0))
+
+
+def expand_dims(x: ArrayLike, /, axis: Axes) -> ndarray:
+    """A view with axes of length one at the given positions of the result."""
+    x = convert.as_array(x)
+    shape = list(x.shape)
+    for position in sorted(as_axes(axis, x.ndim + len(as_integers(axis)))):
+        shape.insert(position, 1)
+    return primitives.reshaped(x, tuple(shape))
+
+
+def squeeze(x: ArrayLike, /, axis: Axes | None = None) -> ndarray:
+    """A view without the given axes of length one, or without all such axes."""
+    x = convert.as_array(x)
+    ones = [position for position, extent in enumerate(x.shape) if extent == 1]
+    dropped = ones if axis is None else as_axes(axis, x.ndim)
+    if not set(dropped) <= set(ones):
+        raise ValueError("cannot select an axis to squeeze out which has size not equal to one")
+    return primitives.reshaped(x, tuple(n for a, n in enumerate(x.shape) if a not in dropped))
+
+
+def flip(x: ArrayLike, /, axis: Axes | None = None) -> ndarray:
+    """A view with the elements reversed along the given axes, or along all."""
+    x = convert.as_array(x)
+    return views.flipped(x, as_axes(axis, x.ndim))
+
+
+def permute_dims(x: ArrayLike, /, axes: Sequence[int] | None = None) -> ndarray:
+    """A view with the axes in the given order, or reversed."""
+    x = convert.as_array(x)
+    if axes is None:
+        return x.T
+    if len(as_integers(axes)) != x.ndim:
+        raise ValueError("axes don't match array")
+    return views.transposed(x, as_axes(axes, x.ndim))
+
+
+def moveaxis(x: ArrayLike, source: Axes, destination: Axes, /) -> ndarray:
+    """A view with some axes moved to new positions and the rest in their order."""
+    x = convert.as_array(x)
+    sources, destinations = as_axes(source, x.ndim), as_axes(destination, x.ndim)
+    if len(sources) != len(destinations):
+        raise ValueError("`source` and `destination` must have the same number of elements")
+    order = [axis for axis in range(x.ndim) if axis not in sources]
+    for position, axis in sorted(zip(destinations, sources, strict=True)):
+        order.insert(position, axis)
+    return views.transposed(x, order)
+
+
+def reshape(x: ArrayLike, /, shape: ShapeLike, *, copy: bool | None = None) -> ndarray:
+    """The elements of `x`, in C order, in another shape. One extent may be -1."""
+    x, given = convert.as_array(x), as_integers(shape)
+    if sum(extent < 0 for extent in given) > 1:
+        raise ValueError("can only specify one unknown dimension")
+    known = math.prod(extent for extent in given if extent >= 0)
+    extents = tuple(x.size // known if extent < 0 and known else extent for extent in given)
+    if math.prod(extents) != x.size or min(extents, default=0) < 0:
+        raise ValueError(f"cannot reshape array of size {x.size} into shape {given}")
+    if copy is False and layouts.reshape(x._layout, extents) is None:
+        raise ValueError("Unable to avoid creating a copy while reshaping.")
+    return primitives.reshaped(primitives.copied(x) if copy else x, extents)
+
+
+def roll(x: ArrayLike, /, shift: Axes, axis: Axes | None = None) -> ndarray:
+    """`x` with its elements moved along, and those that fall off the end put at the start."""
+    x = convert.as_array(x)
+    if axis is None:
+        return reshape(roll(reshape(x, -1), shift, 0), x.shape)
+    distances, axes = as_integers(shift), as_integers(axis)
+    (count,) = layouts.broadcast_shapes((len(distances),), (len(axes),))
+    shifts = [0] * x.ndim
+    for n in range(count):
+        shifts[as_axis(axes[n % len(axes)], x.ndim)] += distances[n % len(distances)]
+    return primitives.rolled(x, tuple(s % max(n, 1) for s, n in zip(shifts, x.shape, strict=True)))
+
+
+def tile(x: ArrayLike, repetitions: ShapeLike, /) -> ndarray:
+    """`x` repeated as a block, so many times along each axis."""
+    x, counts = convert.as_array(x), as_shape(repetitions)
+    rank = max(x.ndim, len(counts))
+    pairs = list(
+        zip((1,) * (rank - len(counts)) + counts, (1,) * (rank - x.ndim) + x.shape, strict=True)
+    )
+    single = primitives.reshaped(x, tuple(n for _, extent in pairs for n in (1, extent)))
+    tiles = views.broadcast(single, tuple(n for pair in pairs for n in pair))
+    return primitives.reshaped(primitives.copied(tiles), tuple(map(math.prod, pairs)))

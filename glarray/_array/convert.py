@@ -1,0 +1,74 @@
+"""Making an array of whatever the user passed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from glarray._array import host, primitives, views, writes
+from glarray._array.core import ndarray
+from glarray._engine.device import Device, default_device
+from glarray._graph.dtypes import DType, as_dtype
+
+# An overlay computes every part at every position, so more parts than this are joined in groups.
+_FUSED_PARTS = 4
+
+
+def device_of(*values: Any) -> Device:
+    """The device of the first array among the values."""
+    return next((x.device for x in values if isinstance(x, ndarray)), None) or default_device()
+
+
+def as_array(value: Any, device: Device | None = None, dtype: DType | None = None) -> ndarray:
+    """An array as it is, whatever its dtype and device; anything else converted to those."""
+    if isinstance(value, ndarray):
+        return value
+    if isinstance(value, list | tuple) and (inside := next(_arrays_in(value), None)) is not None:
+        return _stacked([as_array(item, inside.device, dtype) for item in value], dtype)
+    return host.from_host(value, dtype, device or default_device())
+
+
+def as_arrays(*values: Any) -> list[ndarray]:
+    device = device_of(*values)
+    return [as_array(value, device) for value in values]
+
+
+def holds_arrays(nested: Sequence[Any]) -> bool:
+    return next(_arrays_in(nested), None) is not None
+
+
+def _arrays_in(nested: Sequence[Any]) -> Iterator[ndarray]:
+    """NumPy would download each of these. Looking at the set of types first keeps this quick."""
+    if any(issubclass(kind, ndarray | list | tuple) for kind in set(map(type, nested))):
+        for item in nested:
+            if isinstance(item, ndarray):
+                yield item
+            elif isinstance(item, list | tuple):
+                yield from _arrays_in(item)
+
+
+def _stacked(parts: list[ndarray], dtype: DType | None) -> ndarray:
+    shapes = {part.shape for part in parts}
+    if len(shapes) > 1:
+        raise ValueError(f"cannot make an array of a sequence with the shapes {sorted(shapes)}")
+    dtype = dtype or as_dtype(np.result_type(*{part.dtype for part in parts}))
+    return joined([primitives.reshaped(part, (1, *part.shape)) for part in parts], 0, dtype)
+
+
+def joined(parts: Sequence[ndarray], axis: int, dtype: DType) -> ndarray:
+    """Arrays that agree on every other axis, end to end."""
+    shape = list(parts[0].shape)
+    shape[axis] = sum(part.shape[axis] for part in parts)
+    result = primitives.constant(0, dtype, tuple(shape), parts[0].device)
+    starts = [0] * len(shape)
+    if len(parts) <= _FUSED_PARTS:
+        for part in parts:
+            result = primitives.overlay(result, part, tuple(starts))
+            starts[axis] += part.shape[axis]
+        return result
+    for first in range(0, len(parts), _FUSED_PARTS):
+        group = joined(parts[first : first + _FUSED_PARTS], axis, dtype)
+        stop = starts[axis] + group.shape[axis]
+        writes.assign(views.sliced(result, axis, starts[axis], stop), group)
+        starts[axis] = stop
+    return result

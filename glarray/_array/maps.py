@@ -1,0 +1,193 @@
+"""Recording elementwise operations: promotion, broadcasting and Python scalars.
+
+This is the path that every operator takes, so whatever depends only on the op and the operands'
+layouts is worked out once and looked up afterwards.
+"""
+
+import operator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert, host, primitives
+from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
+from glarray._engine.device import default_device
+from glarray._engine.flush import record
+from glarray._graph import layout as layouts
+from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, words_of
+from glarray._graph.layout import CACHE_SIZE, Layout, dense
+from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
+
+# Python's numbers are weak: they take the dtype of the array that they meet.
+_WEAK = (int, float, complex)
+_SCALAR_TYPES = frozenset({bool, *_WEAK, *(np.dtype(code).type for code in "?bhilqBHILQefdFD")})
+_OPERAND_TYPES = (ndarray, *_WEAK, np.generic, np.ndarray, list, tuple, range)
+_COMPARISONS = {
+    "equal": operator.eq,
+    "not_equal": operator.ne,
+    "less": operator.lt,
+    "less_equal": operator.le,
+    "greater": operator.gt,
+    "greater_equal": operator.ge,
+}
+# NumPy's own shortcuts for `**`, which also give these powers exact results.
+_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
+
+
+class _Recipe:
+    """How to record an op for operands of certain layouts and scalar types."""
+
+    __slots__ = ("access", "direct", "form", "scalars")
+
+    def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
+        *takes, result = dtypes
+        arrays = [operand for operand in operands if isinstance(operand, Layout)]
+        device = arrays[0].device if arrays else default_device()
+        shape = layouts.broadcast_shapes(*(array.shape for array in arrays))
+        given = [
+            operand if isinstance(operand, Layout) else dense(device, dtype, ())
+            for operand, dtype in zip(operands, takes, strict=True)
+        ]
+        spread = tuple(layouts.broadcast(layout, shape) for layout in given)
+        self.form = form_of(Kind.MAP, name, dense(device, result, shape), spread, tuple(takes))
+        self.scalars: list[Form] = [constant_form(layout) for layout in given]
+        self.access = WRITABLE if shape else SCALAR
+        # Whether nothing about the operands' values can call for another op or for an error.
+        self.direct = (
+            self.form.result.size > 0
+            and name != "pow"
+            and not (name in _COMPARISONS and {*takes} == {INT64, UINT64})
+        )
+
+
+@lru_cache(CACHE_SIZE)
+def _recipe(name: str, *operands: Layout | type) -> _Recipe:
+    given = [
+        o.dtype if isinstance(o, Layout) else o if o in _WEAK else np.dtype(o) for o in operands
+    ]
+    if name == "where":
+        common = np.result_type(*(dtype() if dtype in _WEAK else dtype for dtype in given[1:]))
+        resolved = BOOL, common, common, common
+    else:
+        resolved = getattr(np, name).resolve_dtypes((*given, None))
+    return _Recipe(name, operands, tuple(map(as_dtype, resolved)))
+
+
+def _key(value: Any) -> Layout | type:
+    return value._layout if isinstance(value, ndarray) else type(value)
+
+
+def _operands(*values: Any) -> list[Any]:
+    """Scalars as they are, and all else as arrays."""
+    device = convert.device_of(*values)
+    return [v if type(v) in _SCALAR_TYPES else convert.as_array(v, device) for v in values]
+
+
+def _record(recipe: _Recipe, *values: Any) -> ndarray:
+    operands = [
+        value if isinstance(value, ndarray) else _constant(value, form)
+        for value, form in zip(values, recipe.scalars, strict=True)
+    ]
+    result = recipe.form.result
+    if not result.size:
+        return primitives.constant(0, result.dtype, result.shape, result.device)
+    offsets = tuple(x._offset for x in operands)
+    inputs = tuple(x._storage.node for x in operands)
+    node = record(recipe.form, inputs, offsets if any(offsets) else ())
+    return array_of(Storage(node), result, 0, recipe.access)
+
+
+def _constant(value: Any, form: Form) -> ndarray:
+    return primitives.whole(Node(form, words_of(value, form.result.dtype)))
+
+
+def unary(name: str, x: Any) -> ndarray:
+    if type(x) is not ndarray:
+        x = convert.as_array(x)
+    recipe = _recipe(name, x._layout)
+    if not recipe.direct:
+        return _record(recipe, x)
+    node = record(recipe.form, (x._storage.node,), (x._offset,) if x._offset else ())
+    return array_of(Storage(node), recipe.form.result, 0, recipe.access)
+
+
+def operate(name: str, a: Any, b: Any) -> ndarray:
+    """An operator: `binary`, but it leaves operands that it does not know to their own class."""
+    first, second = type(a), type(b)
+    if first is ndarray and second is ndarray:
+        recipe = _recipe(name, a._layout, b._layout)
+        inputs, offsets = (a._storage.node, b._storage.node), (a._offset, b._offset)
+    elif first is ndarray and second is float:
+        recipe = _recipe(name, a._layout, float)
+        form = recipe.scalars[1]
+        inputs = a._storage.node, Node(form, words_of(b, form.result.dtype))
+        offsets = a._offset, 0
+    elif first is float and second is ndarray:
+        recipe = _recipe(name, float, b._layout)
+        form = recipe.scalars[0]
+        inputs = Node(form, words_of(a, form.result.dtype)), b._storage.node
+        offsets = 0, b._offset
+    elif isinstance(a, _OPERAND_TYPES) and isinstance(b, _OPERAND_TYPES):
+        return binary(name, a, b)
+    else:
+        return NotImplemented  # type: ignore[no-any-return]
+    if not recipe.direct:
+        return binary(name, a, b)
+    node = record(recipe.form, inputs, () if offsets == (0, 0) else offsets)
+    return array_of(Storage(node), recipe.form.result, 0, recipe.access)
+
+
+def binary(name: str, a: Any, b: Any) -> ndarray:
+    a, b = _operands(a, b)
+    recipe = _recipe(name, _key(a), _key(b))
+    if name == "pow":
+        return _power(recipe, a, b)
+    if name in _COMPARISONS and recipe.form.detail[0].kind in "iu":
+        return _compare_integers(recipe, a, b)
+    return _record(recipe, a, b)
+
+
+def where(condition: Any, a: Any, b: Any) -> ndarray:
+    operands = _operands(condition, a, b)
+    result = _record(_recipe("where", *map(_key, operands)), *operands)
+    result._access = WRITABLE
+    return result
+
+
+def _power(recipe: _Recipe, base: Any, exponent: Any) -> ndarray:
+    result = recipe.form.result
+    if result.dtype.kind == "i" and result.size and _has_negative(exponent):
+        raise ValueError("Integers to negative integer powers are not allowed.")
+    if isinstance(base, ndarray) and type(exponent) in (int, float) and exponent in _POWERS:
+        if base.dtype != result.dtype:
+            base = primitives.cast(base, result.dtype)
+        return unary(_POWERS[exponent], base)
+    return _record(recipe, base, exponent)
+
+
+def _has_negative(value: Any) -> bool:
+    if not isinstance(value, ndarray):
+        return bool(value < 0)
+    from glarray._array.folds import fold  # which is built on this module
+
+    return value.dtype.kind == "i" and host.read_back(fold("any", binary("less", value, 0)))
+
+
+def _compare_integers(recipe: _Recipe, a: Any, b: Any) -> ndarray:
+    """NumPy compares integers by value, even where no dtype holds both."""
+    name, takes, result = recipe.form.name, recipe.form.detail, recipe.form.result
+    compare = _COMPARISONS[name]
+    for value, dtype in zip((a, b), takes, strict=True):
+        if type(value) is int and not np.iinfo(dtype).min <= value <= np.iinfo(dtype).max:
+            # Every value of the dtype lies on the same side of this one as zero does.
+            answer = compare(*(v if type(v) is int else 0 for v in (a, b)))
+            return primitives.as_scalar(
+                primitives.constant(answer, BOOL, result.shape, result.device)
+            )
+    if takes[0] == takes[1]:
+        return _record(recipe, a, b)
+    a, b = convert.as_arrays(a, b)
+    signed, if_negative = (a, compare(-1, 0)) if takes[0] == INT64 else (b, compare(0, -1))
+    unsigned = binary(name, primitives.cast(a, UINT64), primitives.cast(b, UINT64))
+    return primitives.as_scalar(where(binary("less", signed, 0), if_negative, unsigned))

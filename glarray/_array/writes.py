@@ -1,0 +1,131 @@
+"""Recording writes. Each repoints the storage cell to a new node; no node ever changes."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert, maps, primitives, views
+from glarray._array.core import READ_ONLY, SCALAR, ndarray
+from glarray._gl.context import lock
+from glarray._graph.dtypes import UINT32, DType
+from glarray._graph.layout import Shape, as_box, dense
+from glarray._graph.node import Kind, Node
+
+
+def check_writable(target: ndarray) -> None:
+    if target._access == READ_ONLY:
+        raise ValueError("assignment destination is read-only")
+    if target._access == SCALAR:
+        raise TypeError("this 0-d array stands for a NumPy scalar, and does not support assignment")
+
+
+def warn_if_discarding(source: DType, target: DType) -> None:
+    if source.kind == "c" and target.kind not in "bc":
+        message = "Casting complex values to real discards the imaginary part"
+        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=3)
+
+
+def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
+    """A value to be written into `target`, broadcast to `shape` as assignment does it."""
+    array = convert.as_array(value, target.device, target.dtype)
+    warn_if_discarding(array.dtype, target.dtype)
+    spare = array.ndim - len(shape)
+    if spare > 0 and set(array.shape[:spare]) == {1}:
+        array = primitives.reshaped(array, array.shape[spare:])
+    return views.broadcast(array, shape)
+
+
+def assign(target: ndarray, value: Any) -> None:
+    """`target[...] = value`."""
+    check_writable(target)
+    value = fitted(value, target, target.shape)
+    if not target.size:
+        return
+    # Threads that write different parts of one array must not lose each other's writes.
+    with lock:
+        if not _is_same_view(target, value):
+            target._storage.node = _overwritten(target, value)
+
+
+def _is_same_view(a: ndarray, b: ndarray) -> bool:
+    """Python ends `x[key] += y` by assigning the updated view to itself."""
+    seen = [(x._storage, x._offset, x.dtype, x._layout.strides) for x in (a, b)]
+    return seen[0] == seen[1]
+
+
+def _overwritten(target: ndarray, value: ndarray) -> Node:
+    old = target._storage.node
+    held = old.form.result
+    # Most of the array is replaced in one fusable pass. Less of it is replaced in place.
+    if target.dtype == held.dtype and 2 * target.size >= held.size:
+        if not target._layout.contiguous:
+            target, value = _in_memory_order(target, value)
+        if box := as_box(target._layout, target._offset, held.size):
+            background = primitives.whole(old, dense(held.device, held.dtype, box.whole))
+            value = primitives.reshaped(value, box.extents)
+            return primitives.overlay(background, value, box.starts)._storage.node
+    return primitives.derive(Kind.UPDATE, "update", held, [target, _apart(value, target)])
+
+
+def _in_memory_order(target: ndarray, value: ndarray) -> tuple[ndarray, ndarray]:
+    strides = target._layout.strides
+    backwards = [axis for axis, stride in enumerate(strides) if stride < 0]
+    order = sorted(range(target.ndim), key=lambda axis: -abs(strides[axis]))
+    target, value = (views.transposed(views.flipped(x, backwards), order) for x in (target, value))
+    return target, value
+
+
+def _apart(value: ndarray, target: ndarray) -> ndarray:
+    """The value as a node of its own, which the scheduler can store if the two overlap."""
+    return primitives.copied(value) if value._storage.node is target._storage.node else value
+
+
+def scatter(
+    target: ndarray, distances: ndarray, value: ndarray, combine: str | None = None
+) -> None:
+    """Write each value that many elements beyond its element of `target`.
+
+    Where several land on one element, they must be equal, or be merged by `combine`.
+    """
+    if not target.size:
+        return
+    distances, value = (views.broadcast(x, target.shape) for x in (distances, value))
+    with lock:
+        operands = target, _apart(value, target), _apart(distances, target)
+        held = target._storage.node.form.result
+        target._storage.node = primitives.derive(Kind.SCATTER, "scatter", held, operands, combine)
+
+
+def last_of_each(keys: ndarray, key_count: int) -> ndarray:
+    """For each of a vector of int32 keys, the position of the last one that equals it."""
+    winners = primitives.constant(0, UINT32, (key_count,), keys.device)
+    spread = views.restrided(winners, keys.shape, (0,))
+    scatter(spread, keys, primitives.iota(keys.size, keys.device), combine="maximum")
+    return primitives.gather(spread, keys)
+
+
+def in_place(name: str, target: ndarray, other: Any) -> ndarray:
+    """`target op= other`."""
+    if target._access == READ_ONLY:
+        raise ValueError("output array is read-only")
+    result = maps.operate(name, target, other)
+    if target._access == SCALAR or result is NotImplemented:
+        return result
+    deliver(name, result, target)
+    return target
+
+
+def deliver(name: str, result: ndarray, out: ndarray) -> None:
+    """Put an op's result into an array that is there already, by NumPy's rules for `out`."""
+    if result.dtype != out.dtype and not np.can_cast(result.dtype, out.dtype, "same_kind"):
+        raise TypeError(
+            f"Cannot cast ufunc {name!r} output from {result.dtype!r} to {out.dtype!r} "
+            "with casting rule 'same_kind'"
+        )
+    if result.ndim > out.ndim:
+        raise ValueError(
+            f"non-broadcastable output operand with shape {out.shape} doesn't match the "
+            f"broadcast shape {result.shape}"
+        )
+    assign(out, result)

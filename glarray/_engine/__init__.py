@@ -1,0 +1,1 @@
+"""When to compute, the plan cache, and running plans on a device."""

@@ -1,0 +1,65 @@
+"""Watching and resetting the engine."""
+
+import dataclasses
+
+from glarray._engine.device import opened
+from glarray._engine.execute import cached_render, executable
+from glarray._gl.context import lock
+from glarray._gl.counters import counters
+
+
+@dataclasses.dataclass(frozen=True)
+class Stats:
+    """Totals over all devices since the process began. Subtract two to see what lay between."""
+
+    dispatches: int
+    """Kernels launched."""
+    compiles: int
+    """Shaders compiled."""
+    plans: int
+    """Graphs scheduled, which happens when one has a structure that is not in the cache."""
+    allocations: int
+    """Buffers asked of the driver, which happens when the pool has none to lend."""
+    uploads: int
+    """Arrays copied to a device."""
+    downloads: int
+    """Arrays copied to the host."""
+    readbacks: int
+    """Times that an operation read a few words, such as a length, in order to go on."""
+    bytes_in_use: int
+    """Device memory that holds arrays."""
+    bytes_pooled: int
+    """Device memory that is kept for reuse."""
+
+    def __sub__(self, earlier: "Stats") -> "Stats":
+        return Stats(**{name: now - getattr(earlier, name) for name, now in vars(self).items()})
+
+
+def stats() -> Stats:
+    """A snapshot of the counters and of device memory."""
+    with lock:
+        pools = [device._context.pool for device in opened]
+        for pool in pools:
+            pool.collect()
+        return Stats(
+            **vars(counters),
+            bytes_in_use=sum(pool.bytes_in_use for pool in pools),
+            bytes_pooled=sum(pool.bytes_pooled for pool in pools),
+        )
+
+
+def synchronize() -> None:
+    """Wait until every device is idle. It starts nothing: call `evaluate` first to time work."""
+    for device in opened:
+        with device._context as context:
+            context.finish()
+
+
+def clear_caches() -> None:
+    """Release pooled memory, plans and compiled programs. Arrays keep their values."""
+    executable.cache_clear()
+    cached_render.cache_clear()
+    for device in opened:
+        with device._context as context:
+            context.pool.clear()
+            context.programs.trim(keep=0)

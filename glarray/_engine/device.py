@@ -1,0 +1,123 @@
+"""Devices, and the choice of the default one."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from glarray._engine.probe import probe
+from glarray._gl.context import Context, lock, open_contexts
+from glarray._gl.errors import DeviceError
+from glarray._graph.dtypes import SUPPORTED, DType
+from glarray._graph.limits import Limits
+
+_INSTALL_ADVICE = (
+    "Install your GPU's driver, or Mesa's software one "
+    "(on Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri)."
+)
+
+
+class Device:
+    """An OpenGL device. Get one from `devices()` or from an array's `device`."""
+
+    __module__ = "glarray"
+
+    def __init__(self, index: int, context: Context) -> None:
+        self._index = index
+        self._context = context
+
+    @property
+    def name(self) -> str:
+        """The driver's name for the device."""
+        return self._context.renderer
+
+    @property
+    def backend(self) -> str:
+        """The kind of shader that does the work."""
+        return "compute"
+
+    @property
+    def is_software(self) -> bool:
+        """Whether the driver runs shaders on the CPU."""
+        return self._context.software
+
+    @property
+    def dtypes(self) -> tuple[DType, ...]:
+        """The dtypes that arrays on this device can have."""
+        return SUPPORTED
+
+    @property
+    def limits(self) -> Limits:
+        """The most arrays in a kernel, bytes in an array, and groups on an axis of a dispatch."""
+        return self._context.limits
+
+    @cached_property
+    def _traits(self) -> frozenset[str]:
+        return probe(self._context)
+
+    def __repr__(self) -> str:
+        return f"Device({self._index}, {self.name!r})"
+
+
+opened: list[Device] = []
+_failures: list[str] = []
+_unopened = open_contexts(_failures)
+_default: Device | None = None
+
+
+def _each_device() -> Iterator[Device]:
+    """Contexts are dear, so a device is opened only when the search gets as far as it."""
+    yield from list(opened)
+    for context in _unopened:
+        opened.append(Device(len(opened), context))
+        yield opened[-1]
+
+
+def devices() -> list[Device]:
+    """Every usable OpenGL device."""
+    with lock:
+        return list(_each_device())
+
+
+def default_device() -> Device:
+    global _default
+    if _default is None:
+        with lock:
+            _default = _default or _choose()
+    return _default
+
+
+def as_device(device: Any) -> Device:
+    if device is None:
+        return default_device()
+    if not isinstance(device, Device):
+        raise ValueError(f"device must be one of glarray.devices() or None, not {device!r}")
+    return device
+
+
+def _choose() -> Device:
+    backend = os.environ.get("GLARRAY_BACKEND") or "compute"
+    if backend != "compute":
+        raise DeviceError(f"GLARRAY_BACKEND is {backend!r}; the only back end is 'compute'")
+    wanted = os.environ.get("GLARRAY_DEVICE")
+    for device in _each_device():
+        if _matches(device, wanted) if wanted else not device.is_software:
+            return device
+    if not opened:
+        reasons = "; ".join(dict.fromkeys(_failures)) or "EGL lists no device"
+        raise DeviceError(f"glarray found no OpenGL 4.3 driver ({reasons}). {_INSTALL_ADVICE}")
+    if wanted:
+        raise DeviceError(f"GLARRAY_DEVICE={wanted} matches none of {opened}")
+    print(
+        f"glarray: no GPU found, so running on {opened[0].name}, which is slower than NumPy. "
+        "Set GLARRAY_DEVICE=0 to choose it without this notice.",
+        file=sys.stderr,
+    )
+    return opened[0]
+
+
+def _matches(device: Device, wanted: str) -> bool:
+    return (
+        int(wanted) == device._index if wanted.isdigit() else wanted.lower() in device.name.lower()
+    )

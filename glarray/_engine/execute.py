@@ -1,0 +1,114 @@
+"""The plan cache, and running a plan."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from glarray._engine.device import Device
+from glarray._engine.snapshot import Snapshot
+from glarray._gl.counters import counters
+from glarray._gl.pool import Buffer
+from glarray._graph.limits import GROUP_SIZE
+from glarray._kernels.shader import render
+from glarray._schedule.graph import Structure
+from glarray._schedule.plan import schedule
+
+_KEPT_PLANS = 256
+_KEPT_SOURCES = 1024
+
+cached_render = lru_cache(_KEPT_SOURCES)(render)
+
+
+class _Call(NamedTuple):
+    source: str
+    first_byte: int
+    bindings: list[tuple[int, int]]
+    grid: tuple[int, int, int]
+
+
+class Executable:
+    """A plan with all that does not change from run to run worked out."""
+
+    def __init__(self, device: Device, structure: Structure) -> None:
+        self.plan = plan = schedule(structure, device.limits)
+        self.calls: list[_Call] = []
+        words: list[int] = []
+        patches: list[tuple[int, int]] = []
+        for launch in plan.launches:
+            kernel = launch.kernel
+            self.calls.append(
+                _Call(
+                    cached_render(kernel.spec, device._traits),
+                    4 * len(words),
+                    [(buffer, plan.buffers[buffer].nbytes) for buffer in launch.buffers],
+                    device._context.grid(-(-kernel.invocations // GROUP_SIZE)),
+                )
+            )
+            patches += [(len(words) + target, source) for target, source in kernel.patches]
+            words += kernel.words + [0] * (-len(kernel.words) % 4)
+        self._words = np.array(words, np.uint32)
+        self._targets, self._sources = np.array(patches, np.intp).reshape(-1, 2).T.copy()
+        self._overwrites = any(
+            plan.buffers[buffer].slot is not None
+            for launch in plan.launches
+            for buffer in launch.buffers[len(launch.kernel.inputs) :]
+        )
+        self._device = device
+
+    def run(self, snapshot: Snapshot) -> None:
+        plan, nodes, context = self.plan, snapshot.nodes, self._device._context
+        parameters = self._parameters(snapshot)
+        with context:
+            # All that can fail in the ordinary way comes before the first buffer is overwritten.
+            buffers: list[Buffer] = [
+                context.allocate(nbytes) if slot is None else nodes[slot].data
+                for nbytes, slot in plan.buffers
+            ]
+            context.programs.trim()
+            programs = [context.programs.get(call.source) for call in self.calls]
+            with _uninterrupted() if self._overwrites else nullcontext():
+                for program, (_, first_byte, bindings, grid) in zip(
+                    programs, self.calls, strict=True
+                ):
+                    bound = [(buffers[buffer], nbytes) for buffer, nbytes in bindings]
+                    context.dispatch(program, parameters[first_byte:], bound, grid)
+                for slot, buffer in plan.results:
+                    nodes[slot].settle(buffers[buffer])
+
+    def _parameters(self, snapshot: Snapshot) -> memoryview:
+        words = self._words
+        if len(self._targets):
+            nodes = snapshot.nodes
+            supplied = [nodes[slot].data for slot in self.plan.constants]
+            supplied += [offset.to_bytes(4, "little") for offset in snapshot.offsets]
+            words = words.copy()
+            words[self._targets] += np.frombuffer(b"".join(supplied), np.uint32)[self._sources]
+        return words.data.cast("B")
+
+
+@lru_cache(_KEPT_PLANS)
+def executable(structure: Structure) -> Executable:
+    counters.plans += 1
+    return Executable(structure[0][0].result.device, structure)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back. A plan that has overwritten an input cannot be run a second time."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    received = []
+    signal.signal(signal.SIGINT, lambda *arguments: received.append(arguments))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            handler(*received[0])

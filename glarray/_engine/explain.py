@@ -1,0 +1,40 @@
+"""Describing the plan for a node in words."""
+
+import textwrap
+from collections import Counter
+
+from glarray._engine.execute import executable
+from glarray._engine.snapshot import capture
+from glarray._gl.context import lock
+from glarray._graph.node import Kind, Node
+from glarray._schedule.graph import Vertex
+
+
+class Explanation(str):
+    """Text that shows as itself at the prompt."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def explain_node(node: Node) -> Explanation:
+    if node.form.kind is Kind.STORED:
+        return Explanation("0 kernels: the array is computed already")
+    with lock:
+        prepared = executable(capture([node]).structure)
+    graph, launches = prepared.plan.graph, prepared.plan.launches
+    lines = [f"{len(launches)} kernel{'s' * (len(launches) != 1)}"]
+    for number, launch in enumerate(launches, 1):
+        fused = Counter(graph[slot].form.name for slot in launch.computes if graph[slot].edges)
+        ops = ", ".join(name if n == 1 else f"{name} x{n}" for name, n in fused.items())
+        lines += ["", f"kernel {number}: {launch.kernel.invocations:,} invocations"]
+        lines.append(f"  fuses  {ops or 'nothing'}")
+        lines.append(f"  reads  {len(launch.kernel.inputs)} stored arrays")
+        lines += [f"  stores {_name(graph[o.slot])}, because {o.reason}" for o in launch.outputs]
+    for number, call in enumerate(prepared.calls, 1):
+        lines += ["", f"GLSL of kernel {number}:", textwrap.indent(call.source, "    ")]
+    return Explanation("\n".join(lines))
+
+
+def _name(vertex: Vertex) -> str:
+    return f"{vertex.form.name} ({vertex.form.result.dtype}, shape {vertex.form.result.shape})"

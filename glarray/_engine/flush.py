@@ -1,0 +1,132 @@
+"""Recording nodes, and computing them: when asked, or when too much is pending."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable
+from weakref import ref
+
+from glarray._engine.device import Device, opened
+from glarray._engine.execute import executable
+from glarray._engine.snapshot import Snapshot, capture
+from glarray._gl.context import lock
+from glarray._graph.node import Form, Kind, Node
+from glarray._schedule.graph import Demand
+
+PENDING_NODES = 1024
+PINNED_BYTES = 128 << 20
+_SIGNATURE_LENGTH = 8
+
+Signature = tuple[str, ...]
+
+
+class _Backlog:
+    """The nodes recorded lately, and the decision to compute them unasked.
+
+    A cut after a fixed number of operations would drift against the user's loop and make a new
+    plan each time. So once the backlog is long enough, the cut waits for the next recurrence of
+    its rarest run of operations, which is the same point of the loop every time.
+    """
+
+    def __init__(self) -> None:
+        self.recent: list[ref[Node]] = []
+        self.review_at = PENDING_NODES
+        self._anchor: Signature | None = None
+        self._waiting = False
+        self._bytes_when_checked = 0
+        self._memory_grew = False
+
+    def watch_memory(self) -> None:
+        """Called after allocating: arrays that only pending nodes refer to may be piling up."""
+        in_use = sum(device._context.pool.bytes_in_use for device in opened)
+        if in_use > self._bytes_when_checked + PINNED_BYTES:
+            self._bytes_when_checked, self._memory_grew, self.review_at = in_use, True, 0
+        else:
+            self._bytes_when_checked = min(self._bytes_when_checked, in_use)
+
+    def review(self) -> None:
+        with lock:
+            if self._pins_too_much() or self._is_long_enough():
+                self.flush()
+
+    def flush(self) -> None:
+        snapshots = self._snapshots()
+        self.recent.clear()
+        self.review_at, self._waiting = PENDING_NODES, False
+        for snapshot in snapshots:
+            executable(snapshot.structure).run(snapshot)
+
+    def _pins_too_much(self) -> bool:
+        if not self._memory_grew:
+            return False
+        self._memory_grew = False
+        pinned = sum(
+            form.result.nbytes
+            for snapshot in self._snapshots()
+            for form, _, _, demand in snapshot.structure
+            if form.kind is Kind.STORED and demand == Demand.PRIVATE
+        )
+        return pinned > PINNED_BYTES // 2
+
+    def _is_long_enough(self) -> bool:
+        if self._waiting and len(self.recent) < 2 * PENDING_NODES:
+            names = (node.form.name for node in _pending(reversed(self.recent)))
+            latest = tuple(itertools.islice(names, _SIGNATURE_LENGTH))[::-1]
+            return latest == self._anchor and len(self._prune()) >= PENDING_NODES
+        pending = self._prune()
+        if len(pending) < PENDING_NODES:
+            return False
+        if self._waiting:
+            return True
+        shifted = (pending[start:] for start in range(_SIGNATURE_LENGTH))
+        counts = Counter(zip(*shifted, strict=False))
+        if self._anchor not in counts:
+            self._anchor = min(counts, key=lambda run: (counts[run] == 1, counts[run]))
+        self._waiting, self.review_at = True, 0
+        return False
+
+    def _prune(self) -> list[str]:
+        """Forget what is dead or computed, and name the rest."""
+        seen = len(self.recent)  # other threads append meanwhile
+        nodes = list(_pending(self.recent[:seen]))
+        self.recent[:seen] = map(ref, nodes)
+        if len(nodes) < PENDING_NODES:
+            self._waiting = False
+            self.review_at = max(PENDING_NODES, len(nodes) + PENDING_NODES // 8)
+        return [node.form.name for node in nodes]
+
+    def _snapshots(self) -> list[Snapshot]:
+        return [capture((), roots) for roots in _by_device(_pending(self.recent))]
+
+
+def _pending(references: Iterable[ref[Node]]) -> Iterable[Node]:
+    return (node for reference in references if (node := reference()) and node.inputs)
+
+
+def _by_device(nodes: Iterable[Node]) -> Iterable[list[Node]]:
+    groups: dict[Device, list[Node]] = {}
+    for node in nodes:
+        groups.setdefault(node.form.result.device, []).append(node)
+    return groups.values()
+
+
+backlog = _Backlog()
+_recent = backlog.recent
+_serials = itertools.count(1)
+
+
+def record(form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = ()) -> Node:
+    """A new pending node. `offsets` is empty if all are zero."""
+    if len(_recent) >= backlog.review_at:
+        backlog.review()
+    node = Node(form, None, inputs, offsets, next(_serials))
+    _recent.append(ref(node))
+    return node
+
+
+def compute(nodes: Iterable[Node]) -> None:
+    """Start computing these nodes; afterwards each has its buffer."""
+    with lock:
+        for wanted in _by_device(node for node in nodes if node.form.kind is not Kind.STORED):
+            snapshot = capture(wanted)
+            executable(snapshot.structure).run(snapshot)
+        backlog.watch_memory()

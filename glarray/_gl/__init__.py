@@ -1,0 +1,1 @@
+"""OpenGL itself: contexts, buffers, programs and dispatch. Nothing else touches GL."""

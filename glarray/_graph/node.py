@@ -1,0 +1,119 @@
+"""Nodes: immutable values, computed or still to be computed."""
+
+from collections.abc import Hashable
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from glarray._graph.dtypes import DType
+from glarray._graph.layout import CACHE_SIZE, Layout
+
+
+class Kind(Enum):
+    """The primitives. Each comment gives the operands, then the form's `detail`."""
+
+    STORED = auto()  # none; the node's data is a buffer
+    CONSTANT = auto()  # none; the node's data is the bits of its one value
+    IOTA = auto()  # none; each element is its own flat position, as uint32
+    MAP = auto()  # the op's arguments; the dtypes that the op takes them in
+    REDUCE = auto()  # a value with the reduced axes last; a `Reduction`
+    GATHER = auto()  # a source and int32 distances to add to its addresses
+    ROLL = auto()  # a value; its shift along each axis
+    OVERLAY = auto()  # a background and a smaller value laid over it; where that value starts
+    UPDATE = auto()  # a view of the old value and what replaces it
+    SCATTER = auto()  # as UPDATE, then int32 distances; one that leaves the array writes nothing
+
+
+class Reduction(NamedTuple):
+    """How a REDUCE node walks its operand."""
+
+    rank: int
+    """The number of reduced axes."""
+    dtype: DType
+    """The dtype in which elements are combined."""
+    span: int
+    """Elements for each result. If the axes hold more, the result gains an axis of parts."""
+    team: int
+    """Invocations that share each result. The parts are the first axis if 1, else the last."""
+
+
+class Form:
+    """All of a node but its inputs, offsets and data. Like layouts, forms hash by identity."""
+
+    __slots__ = ("detail", "kind", "name", "operands", "result")
+
+    def __init__(
+        self, kind: Kind, name: str, result: Layout, operands: tuple[Layout, ...], detail: Any
+    ) -> None:
+        for operand in operands:
+            if operand.device is not result.device:
+                raise ValueError(
+                    f"{name} got arrays on two devices, {operand.device} and {result.device}; "
+                    "move one with to_device"
+                )
+        self.kind = kind
+        self.name = name
+        self.result = result
+        self.operands = operands
+        self.detail = detail
+
+
+@lru_cache(CACHE_SIZE)
+def form_of(
+    kind: Kind,
+    name: str,
+    result: Layout,
+    operands: tuple[Layout, ...] = (),
+    detail: Hashable = None,
+) -> Form:
+    return Form(kind, name, result, operands, detail)
+
+
+@lru_cache(CACHE_SIZE)
+def stored_form(layout: Layout) -> Form:
+    return Form(Kind.STORED, "stored", layout, (), None)
+
+
+@lru_cache(CACHE_SIZE)
+def constant_form(layout: Layout) -> Form:
+    return Form(Kind.CONSTANT, "constant", layout, (), None)
+
+
+class Node:
+    """A flat run of values. Edge `i` views `inputs[i]` by `form.operands[i]` and `offsets[i]`.
+
+    `offsets` is empty when all are zero. `serial` is the order of recording, and 0 for a node
+    with no inputs.
+    """
+
+    __slots__ = ("__weakref__", "data", "form", "inputs", "offsets", "serial")
+
+    def __init__(
+        self,
+        form: Form,
+        data: Any = None,
+        inputs: tuple["Node", ...] = (),
+        offsets: tuple[int, ...] = (),
+        serial: int = 0,
+    ) -> None:
+        self.form = form
+        self.data = data
+        self.inputs = inputs
+        self.offsets = offsets
+        self.serial = serial
+
+    def settle(self, buffer: Any) -> None:
+        """Keep the computed value and drop the way to it."""
+        self.form = stored_form(self.form.result)
+        self.data = buffer
+        self.inputs = self.offsets = ()
+        self.serial = 0
+
+
+class Storage:
+    """The mutable cell that all aliases of an array share."""
+
+    __slots__ = ("node",)
+
+    def __init__(self, node: Node) -> None:
+        self.node = node

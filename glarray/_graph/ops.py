@@ -1,0 +1,108 @@
+"""The table of elementwise ops.
+
+An op that is named after a NumPy ufunc takes its promotion rules from it. On the device it is the
+routine `<name>_<type>` of the GLSL library, where the type is that of its last argument.
+"""
+
+from typing import NamedTuple
+
+from glarray._graph.dtypes import DType
+
+
+class Op(NamedTuple):
+    cost: int = 1
+    """Roughly the instructions of the float32 routine."""
+    loops: int = 0
+    """The most loop iterations that one call can run, for any dtype."""
+    kinds: str = "biufc"
+    """The dtype kinds for which the routine loops."""
+
+
+OPS: dict[str, Op] = {
+    # Not ufuncs
+    "copy": Op(0),
+    "where": Op(),
+    "real": Op(0),
+    "imag": Op(0),
+    # Arithmetic
+    "add": Op(),
+    "subtract": Op(),
+    "multiply": Op(),
+    "divide": Op(10),
+    "floor_divide": Op(50, loops=200),
+    "remainder": Op(40, loops=200),
+    "negative": Op(),
+    "positive": Op(0),
+    "abs": Op(),
+    "sign": Op(3),
+    "conj": Op(),
+    "square": Op(),
+    "reciprocal": Op(10),
+    "sqrt": Op(10),
+    "maximum": Op(2),
+    "minimum": Op(2),
+    # Comparison and logic
+    "equal": Op(),
+    "not_equal": Op(),
+    "less": Op(),
+    "less_equal": Op(),
+    "greater": Op(),
+    "greater_equal": Op(),
+    "logical_and": Op(),
+    "logical_or": Op(),
+    "logical_xor": Op(),
+    "logical_not": Op(),
+    # Bits
+    "bitwise_and": Op(),
+    "bitwise_or": Op(),
+    "bitwise_xor": Op(),
+    "bitwise_invert": Op(),
+    "bitwise_left_shift": Op(2),
+    "bitwise_right_shift": Op(2),
+    # Floating-point representation
+    "isnan": Op(),
+    "isinf": Op(),
+    "isfinite": Op(),
+    "signbit": Op(),
+    "copysign": Op(2),
+    "nextafter": Op(8),
+    "ceil": Op(2),
+    "floor": Op(2),
+    "trunc": Op(2),
+    "rint": Op(2),
+    # Exponentials
+    "exp": Op(20),
+    "expm1": Op(30),
+    "log": Op(30),
+    "log1p": Op(40),
+    "log2": Op(30),
+    "log10": Op(30),
+    "logaddexp": Op(70),
+    "pow": Op(100, loops=64, kinds="iuc"),
+    "hypot": Op(25),
+    # Trigonometry
+    "sin": Op(40),
+    "cos": Op(40),
+    "tan": Op(50),
+    "asin": Op(35),
+    "acos": Op(35),
+    "atan": Op(35),
+    "atan2": Op(50),
+    "sinh": Op(45),
+    "cosh": Op(35),
+    "tanh": Op(40),
+    "asinh": Op(60),
+    "acosh": Op(60),
+    "atanh": Op(50),
+}
+
+
+def cost_of(name: str, dtype: DType) -> int:
+    """Roughly the instructions that an op takes, which is also how much code it adds."""
+    wide = dtype.itemsize > (8 if dtype.kind == "c" else 4)
+    return OPS[name].cost * (2 if wide else 1) * (4 if dtype.kind == "c" else 1)
+
+
+def loops_of(name: str, dtype: DType) -> int:
+    op = OPS[name]
+    return op.loops if dtype.kind in op.kinds else 0

@@ -1,0 +1,217 @@
+"""`KernelSpec`: one kernel, with no size, stride, offset or scalar value in it.
+
+A kernel is a list of instructions in single-assignment form. Loop 0 is spread over the device's
+invocations, and every other loop belongs to a `Fold`. A loop advances by a chunk of `lanes`
+consecutive positions at a time. Instructions do not say in which loop they stand: each is placed
+as far out as the values that it uses allow.
+
+Every number that a kernel needs is a 32-bit parameter. Parameter 0 is always zero, which gives
+routines a zero that the driver's compiler cannot fold away.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from glarray._graph.dtypes import DType
+
+Value: TypeAlias = int  # a position in `KernelSpec.instructions`
+Parameter: TypeAlias = int  # a position among the launch's words
+
+
+@dataclass(frozen=True)
+class Start:
+    """The first position of the loop's current chunk."""
+
+    loop: int
+
+
+@dataclass(frozen=True)
+class Lane:
+    """The position within the loop's current chunk."""
+
+    loop: int
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A sum of indices, each times a parameter or (for None) as it is, modulo 2**32."""
+
+    terms: tuple[tuple[Value, Parameter | None], ...]
+    constant: Parameter
+
+
+@dataclass(frozen=True)
+class Quotient:
+    """An index divided by the number whose multiplier and shift start at `divisor`."""
+
+    index: Value
+    divisor: Parameter
+
+
+@dataclass(frozen=True)
+class Wrap:
+    """An index below twice the extent, modulo the extent."""
+
+    index: Value
+    extent: Parameter
+
+
+@dataclass(frozen=True)
+class Within:
+    """Whether an index lies in `range(extent)`."""
+
+    index: Value
+    extent: Parameter
+
+
+@dataclass(frozen=True)
+class Scalar:
+    dtype: DType
+    bits: Parameter
+
+
+@dataclass(frozen=True)
+class Load:
+    """One element. An address outside the array gives an arbitrary value, never a fault."""
+
+    dtype: DType
+    array: int
+    address: Value
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """The elements for all lanes of a loop, which lie side by side from `first` on.
+
+    If `unbroken` is given and false they do not, and each is loaded from its own `address`.
+    """
+
+    dtype: DType
+    array: int
+    loop: int
+    first: Value
+    aligned: bool
+    unbroken: Value | None = None
+    address: Value | None = None
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The current lane's element of a chunk."""
+
+    dtype: DType
+    chunk: Value
+    lane: Value
+
+
+@dataclass(frozen=True)
+class Apply:
+    """An op of the table, or "cast" or "bitcast", with the dtypes of its result and arguments."""
+
+    dtype: DType
+    op: str
+    arguments: tuple[Value, ...]
+    takes: tuple[DType, ...]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A value combined over a loop by `op`. For "argmin" and "argmax" the result is an index."""
+
+    dtype: DType
+    op: str
+    loop: int
+    operand: Value
+    identity: Value
+    begin: Value | None
+
+
+Instruction: TypeAlias = (
+    Start | Lane | Linear | Quotient | Wrap | Within | Scalar | Load | Chunk | Pick | Apply | Fold
+)
+
+
+@dataclass(frozen=True)
+class Loop:
+    size: Parameter
+    lanes: int = 1
+    even: bool = False
+    """Whether every chunk is full."""
+    span: Parameter | None = None
+    """If given, a run covers only this many positions, from its fold's `begin`."""
+    team: Parameter | None = None
+    """If given, 2**team invocations share each run. Such a kernel has one such loop."""
+
+
+@dataclass(frozen=True)
+class Store:
+    """A value written at each position of a loop."""
+
+    dtype: DType
+    array: int
+    value: Value
+    loop: int
+    address: Value
+    chunked: bool
+    """Whether `address` is that of a whole aligned chunk, and not of one element."""
+    begin: Value | None = None
+    bound: Parameter | None = None
+    """If given, nothing is written at this address or beyond."""
+    combine: str | None = None
+    """The op that merges the value with what is there: "add", "maximum" or "minimum"."""
+
+
+@dataclass(frozen=True)
+class KernelSpec:
+    instructions: tuple[Instruction, ...]
+    loops: tuple[Loop, ...]
+    stores: tuple[Store, ...]
+    inputs: tuple[Parameter, ...]
+    """For each array that is read, its padded size in units of 16 bytes. Outputs follow them."""
+    parameters: int
+
+
+def operands(instruction: Instruction) -> tuple[Value, ...]:
+    """The values that an instruction uses."""
+    values: tuple[Value | None, ...]
+    match instruction:
+        case Apply(arguments=arguments):
+            values = arguments
+        case Linear(terms=terms):
+            values = tuple(value for value, _ in terms)
+        case Quotient(index=index) | Wrap(index=index) | Within(index=index) | Load(address=index):
+            values = (index,)
+        case Chunk():
+            values = (instruction.first, instruction.unbroken, instruction.address)
+        case Pick():
+            values = (instruction.chunk, instruction.lane)
+        case Fold():
+            values = (instruction.operand, instruction.identity, instruction.begin)
+        case _:
+            values = ()
+    return tuple(value for value in values if value is not None)
+
+
+def chunk_scope(loop: int) -> int:
+    return 1 << 2 * loop
+
+
+def lane_scope(loop: int) -> int:
+    return 2 << 2 * loop
+
+
+def scope_of(instruction: Instruction, scopes: list[int]) -> int:
+    """The chunks and lanes that a value varies with, as bits, given those of earlier values."""
+    scope = 0
+    for value in operands(instruction):
+        scope |= scopes[value]
+    match instruction:
+        case Start(loop=loop):
+            return chunk_scope(loop)
+        case Lane(loop=loop):
+            return chunk_scope(loop) | lane_scope(loop)
+        case Chunk(loop=loop):
+            return scope & ~lane_scope(loop)
+        case Fold(loop=loop):
+            return scope & ~(chunk_scope(loop) | lane_scope(loop))
+    return scope

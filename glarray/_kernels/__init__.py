@@ -1,0 +1,1 @@
+"""From a `KernelSpec` to GLSL text. Nothing here touches a device."""

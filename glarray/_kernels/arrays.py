@@ -1,0 +1,123 @@
+"""Reading and writing packed words in storage buffers."""
+
+from glarray._graph import spec
+from glarray._graph.dtypes import DType
+from glarray._kernels.source import Source, parameter
+from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
+
+_ATOMICS = {"add": "atomicAdd", "maximum": "atomicMax", "minimum": "atomicMin"}
+
+
+def _per_word(dtype: DType) -> int:
+    return 4 // dtype.itemsize
+
+
+def quads_in(dtype: DType, lanes: int) -> int:
+    return -(-lanes * dtype.itemsize // 16)
+
+
+class Arrays:
+    """Each buffer is declared as an array of the widest unit that the kernel moves at once."""
+
+    def __init__(self, kernel: spec.KernelSpec, source: Source) -> None:
+        self._kernel = kernel
+        self._source = source
+        self._widths = [1] * len(kernel.inputs)
+        for instruction in kernel.instructions:
+            if isinstance(instruction, spec.Load | spec.Chunk):
+                width = 4 if isinstance(instruction, spec.Chunk) else words_in(instruction.dtype)
+                self._widths[instruction.array] = max(self._widths[instruction.array], width)
+        for store in kernel.stores:
+            lanes = kernel.loops[store.loop].lanes if store.chunked else 1
+            self._widths.append(min(4, -(-lanes * store.dtype.itemsize // 4)))
+
+    def declarations(self) -> list[str]:
+        # An output may be the very buffer of an input, so none is `restrict`.
+        access = ["readonly "] * len(self._kernel.inputs)
+        for store in self._kernel.stores:
+            atomic = store.combine or (not store.chunked and store.dtype.itemsize < 4)
+            access.append("" if atomic else "writeonly ")
+        types = [WORD_TYPES[width] for width in self._widths]
+        for store in self._kernel.stores:
+            if store.combine and store.dtype.kind == "i":
+                types[store.array] = "int"
+        return [
+            f"layout(std430, binding = {n}) {access[n]}buffer Array{n} {{ {types[n]} a{n}[]; }};"
+            for n in range(len(types))
+        ]
+
+    def _unit(self, array: int, index: str) -> str:
+        """Indices are clamped: the lanes past an array's end and outside a guard still load."""
+        count = parameter(self._kernel.inputs[array])
+        return f"a{array}[min({index}, {count} * {4 // self._widths[array]}u - 1u)]"
+
+    def load_bits(self, array: int, dtype: DType, address: str) -> str:
+        """An element's bits, with other elements above them if it is narrower than a word."""
+        width = self._widths[array]
+        per_unit = 4 * width // dtype.itemsize
+        unit = self._unit(array, address if per_unit == 1 else f"{address} / {per_unit}u")
+        return _element_of(unit, width, dtype, f"{address} % {per_unit}u")
+
+    def load_chunk(self, name: str, chunk: spec.Chunk, first: str) -> None:
+        source, per_quad = self._source, 16 // chunk.dtype.itemsize
+        count = quads_in(chunk.dtype, self._kernel.loops[chunk.loop].lanes)
+        # Adding before dividing lets a chunk start just below zero, outside its guard.
+        quads = [
+            self._unit(chunk.array, f"({first} + {per_quad * n}u) / {per_quad}u")
+            for n in range(count + 1)
+        ]
+        if not chunk.aligned and per_quad > 1:
+            skipped = f"{first} % {per_quad}u * {chunk.dtype.itemsize}u"
+            quads = [source.call("window", *quads[n : n + 2], skipped) for n in range(count)]
+        source.line(f"uvec4 {name}[{count}] = uvec4[]({', '.join(quads[:count])});")
+
+    def pick(self, name: str, dtype: DType, lanes: int, lane: str) -> str:
+        per_quad = 16 // dtype.itemsize
+        if lanes <= per_quad:
+            return _element_of(f"{name}[0]", 4, dtype, lane)
+        return _element_of(f"{name}[{lane} / {per_quad}u]", 4, dtype, f"{lane} % {per_quad}u")
+
+    def clear(self, name: str, dtype: DType, lanes: int, declare: bool = True) -> None:
+        count = quads_in(dtype, lanes)
+        target = f"uvec4 {name}[{count}]" if declare else name
+        self._source.line(f"{target} = uvec4[]({', '.join(['uvec4(0u)'] * count)});")
+
+    def insert(self, name: str, dtype: DType, lanes: int, lane: str, bits: str) -> None:
+        """Put an element's bits into a chunk that was cleared."""
+        per_quad = 16 // dtype.itemsize
+        quad = f"{name}[0]" if lanes <= per_quad else f"{name}[{lane} / {per_quad}u]"
+        placed = self._source.call(f"place_{dtype.itemsize}", bits, f"{lane} % {per_quad}u")
+        self._source.line(f"{quad} |= {placed};")
+
+    def store_chunk(self, store: spec.Store, name: str, first: str) -> None:
+        width = self._widths[store.array]
+        per_unit = 4 * width // store.dtype.itemsize
+        swizzle = {1: ".x", 2: ".xy", 4: ""}[width]
+        for n in range(quads_in(store.dtype, self._kernel.loops[store.loop].lanes)):
+            index = f"{first} / {per_unit}u + {n}u"
+            self._source.line(f"a{store.array}[{index}] = {name}[{n}]{swizzle};")
+
+    def store_element(self, store: spec.Store, address: str, value: str) -> None:
+        source, dtype, array = self._source, store.dtype, f"a{store.array}"
+        if store.combine:
+            operand = f"{glsl_type(dtype)}({value})"
+            source.line(f"{_ATOMICS[store.combine]}({array}[{address}], {operand});")
+        elif dtype.itemsize >= 4:
+            source.line(f"{array}[{address}] = {source.encode(dtype, value)};")
+        else:
+            # The other bytes of the word belong to other invocations.
+            word, bits = f"{array}[{address} / {_per_word(dtype)}u]", 8 * dtype.itemsize
+            shift = f"({address} % {_per_word(dtype)}u * {bits}u)"
+            source.line(f"atomicAnd({word}, ~({2**bits - 1}u << {shift}));")
+            source.line(f"atomicOr({word}, {source.encode(dtype, value)} << {shift});")
+
+
+def _element_of(unit: str, width: int, dtype: DType, position: str) -> str:
+    if dtype.itemsize == 4 * width:
+        return unit
+    if dtype.itemsize == 8:
+        return f"({position} == 0u ? {unit}.xy : {unit}.zw)"
+    if dtype.itemsize == 4:
+        return f"{unit}[{position}]"
+    word = unit if width == 1 else f"{unit}[{position} / {_per_word(dtype)}u]"
+    return f"({word} >> {position} % {_per_word(dtype)}u * {8 * dtype.itemsize}u)"

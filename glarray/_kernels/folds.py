@@ -1,0 +1,108 @@
+"""The running state of a reduction, and how the members of a team merge theirs."""
+
+from glarray._graph import spec
+from glarray._graph.dtypes import BOOL
+from glarray._graph.limits import GROUP_SIZE
+from glarray._kernels.source import Source
+from glarray._kernels.types import glsl_type
+
+# A sum moves its running block into its total this often, as NumPy's pairwise sum does at its
+# leaves. With at most 256 steps to a run, no partial sum takes more than 16 terms.
+_STEPS_PER_BLOCK = 16
+
+
+class Accumulator:
+    def __init__(self, source: Source, name: str, fold: spec.Fold) -> None:
+        self._source = source
+        self._fold = fold
+        self._type = glsl_type(fold.dtype)
+        self._identity = f"v{fold.identity}"
+        self._finds_index = fold.op.startswith("arg")
+        self._in_blocks = fold.op == "add" and fold.dtype.kind in "fc"
+        self._name = name
+        self._total = f"{name}_best" if self._finds_index else name
+
+    def shared_declarations(self) -> list[str]:
+        lines = [f"shared {self._type} {self._total}_of[{GROUP_SIZE}];"]
+        return lines + [f"shared uint {self._name}_of[{GROUP_SIZE}];"] * self._finds_index
+
+    def declare(self, begin: str) -> None:
+        self._source.line(f"precise {self._type} {self._total} = {self._identity};")
+        if self._finds_index:
+            self._source.line(f"uint {self._name} = {begin};")
+        if self._in_blocks:
+            self._source.line(f"precise {self._type} {self._name}_block = {self._identity};")
+
+    def start_chunk(self) -> None:
+        if self._in_blocks:
+            self._source.line(f"precise {self._type} {self._name}_chunk = {self._identity};")
+
+    def add(self, position: str, in_chunk: bool) -> None:
+        value = f"v{self._fold.operand}"
+        if self._finds_index:
+            self._take_if(self._precedes(value, self._total), value, position)
+        elif self._in_blocks:
+            self._combine(f"{self._name}_{'chunk' if in_chunk else 'block'}", value)
+        else:
+            self._combine(self._total, value)
+
+    def end_step(self, step: str, in_chunk: bool) -> None:
+        if not self._in_blocks:
+            return
+        if in_chunk:
+            self._combine(f"{self._name}_block", f"{self._name}_chunk")
+        with self._source.block(f"if ({step} % {_STEPS_PER_BLOCK}u == 0u)"):
+            self.end_run()
+            self._source.line(f"{self._name}_block = {self._identity};")
+
+    def end_run(self) -> None:
+        if self._in_blocks:
+            self._combine(self._total, f"{self._name}_block")
+
+    def publish(self) -> None:
+        for register in self._registers():
+            self._source.line(f"{register}_of[local] = {register};")
+
+    def merge(self, member: str) -> None:
+        value = f"{self._total}_of[{member}]"
+        if self._finds_index:
+            index = f"{self._name}_of[{member}]"
+            tie = f"!{self._precedes(self._total, value)} && {index} < {self._name}"
+            self._take_if(f"{self._precedes(value, self._total)} || ({tie})", value, index)
+        else:
+            self._combine(self._total, value)
+
+    def adopt(self, member: str) -> None:
+        for register in self._registers():
+            self._source.line(f"{register} = {register}_of[{member}];")
+
+    def _registers(self) -> list[str]:
+        return [self._total, self._name] if self._finds_index else [self._total]
+
+    def _combine(self, target: str, value: str) -> None:
+        dtype = self._fold.dtype
+        combined = self._source.apply(self._fold.op, dtype, dtype, target, value)
+        self._source.line(f"{target} = {combined};")
+
+    def _precedes(self, first: str, second: str) -> str:
+        return self._source.apply(f"{self._fold.op}_prefers", BOOL, self._fold.dtype, first, second)
+
+    def _take_if(self, condition: str, value: str, index: str) -> None:
+        with self._source.block(f"if ({condition})"):
+            self._source.line(f"{self._total} = {value};")
+            self._source.line(f"{self._name} = {index};")
+
+
+def merge_team(source: Source, accumulators: list[Accumulator]) -> None:
+    """Leave the team's result with every member. The tree is fixed, so every run gives the same."""
+    for accumulator in accumulators:
+        accumulator.publish()
+    source.line("barrier();")
+    with source.block("for (uint reach = team / 2u; reach > 0u; reach /= 2u)"):
+        with source.block("if (member < reach)"):
+            for accumulator in accumulators:
+                accumulator.merge("local + reach")
+                accumulator.publish()
+        source.line("barrier();")
+    for accumulator in accumulators:
+        accumulator.adopt("local - member")

@@ -1,0 +1,254 @@
+"""The compute shader for a `KernelSpec`."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from glarray._graph import spec
+from glarray._graph.limits import GROUP_SIZE
+from glarray._graph.spec import KernelSpec, Value, chunk_scope, lane_scope
+from glarray._kernels.arrays import Arrays
+from glarray._kernels.folds import Accumulator, merge_team
+from glarray._kernels.library import library
+from glarray._kernels.source import Source, parameter, preamble
+from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
+
+GROUP_INDEX = (
+    "gl_WorkGroupID.x + gl_NumWorkGroups.x"
+    " * (gl_WorkGroupID.y + gl_NumWorkGroups.y * gl_WorkGroupID.z)"
+)
+
+
+def render(kernel: KernelSpec, traits: frozenset[str]) -> str:
+    writer = _Writer(kernel)
+    writer.main()
+    sections = (
+        preamble(traits, kernel.parameters),
+        "\n".join([f"layout(local_size_x = {GROUP_SIZE}) in;", *writer.declarations]),
+        library().link(writer.source.routines),
+        "\n".join(writer.source.lines),
+    )
+    return "\n\n".join(sections) + "\n"
+
+
+class _Writer:
+    """Writes each value in the outermost block where the loops that it varies with are open."""
+
+    def __init__(self, kernel: KernelSpec) -> None:
+        self.source = Source()
+        self._kernel = kernel
+        self._arrays = Arrays(kernel, self.source)
+        self.declarations = self._arrays.declarations()
+        self._open = 0
+        self._written: set[Value] = set()
+        self._scopes: list[int] = []
+        # Folds of one phase do not depend on each other, so those over one loop can share it.
+        self._phases: list[int] = []
+        for instruction in kernel.instructions:
+            self._scopes.append(spec.scope_of(instruction, self._scopes))
+            phase = max((self._phases[value] for value in spec.operands(instruction)), default=0)
+            self._phases.append(phase + isinstance(instruction, spec.Fold))
+
+    def main(self) -> None:
+        source, kernel = self.source, self._kernel
+        outer = kernel.loops[0]
+        team = next((loop.team for loop in kernel.loops if loop.team is not None), None)
+        with source.block("void main()"):
+            source.line(f"uint group = {GROUP_INDEX};")
+            source.line("uint local = gl_LocalInvocationID.x;")
+            self._open = chunk_scope(0)
+            if team is None:
+                source.line(f"uint start0 = (group * {GROUP_SIZE}u + local) * {outer.lanes}u;")
+                source.line(f"if (start0 >= {parameter(outer.size)}) return;")
+                self._store_step(0, kernel.stores)
+            else:
+                self._rows(parameter(team))
+
+    def _rows(self, team_bits: str) -> None:
+        # Teams past the last row cannot leave, since every invocation must reach each barrier.
+        source, stores = self.source, self._kernel.stores
+        source.line(f"uint team = 1u << {team_bits}, member = local & (team - 1u);")
+        source.line(
+            f"uint start0 = group * ({GROUP_SIZE}u >> {team_bits}) + (local >> {team_bits});"
+        )
+        source.line(f"bool has_row = start0 < {parameter(self._kernel.loops[0].size)};")
+        self._write(_used_by(stores))
+        if narrow := [store for store in stores if store.loop == 0]:
+            with source.block("if (has_row && member == 0u)"):
+                self._store_step(0, narrow)
+        if wide := [store for store in stores if store.loop != 0]:
+            with self._steps(wide[0].loop, wide[0].begin):
+                self._store_step(wide[0].loop, wide)
+
+    def _store_step(self, loop: int, stores: Iterable[spec.Store]) -> None:
+        source, arrays, lanes = self.source, self._arrays, self._kernel.loops[loop].lanes
+        self._write(_used_by(stores))
+        chunked = [store for store in stores if store.chunked]
+        for store in chunked:
+            arrays.clear(f"out{store.array}", store.dtype, lanes)
+        with self._lanes(loop) as lane:
+            self._write(_used_by(stores))
+            for store in stores:
+                address, value = f"v{store.address}", f"v{store.value}"
+                if store.chunked:
+                    bits = source.encode(store.dtype, value)
+                    arrays.insert(f"out{store.array}", store.dtype, lanes, lane, bits)
+                elif store.bound is None:
+                    arrays.store_element(store, address, value)
+                else:
+                    with source.block(f"if ({address} < {parameter(store.bound)})"):
+                        arrays.store_element(store, address, value)
+        for store in chunked:
+            arrays.store_chunk(store, f"out{store.array}", f"v{store.address}")
+
+    @contextmanager
+    def _scope(self, opening: str, opens: int) -> Iterator[None]:
+        outside = self._open, set(self._written)
+        self._open |= opens
+        with self.source.block(opening):
+            yield
+        self._open, self._written = outside
+
+    def _steps(self, number: int, begin: Value | None) -> AbstractContextManager[None]:
+        loop = self._kernel.loops[number]
+        assert loop.span is not None
+        end = f"min(v{begin} + {parameter(loop.span)}, {parameter(loop.size)})"
+        first, stride = f"v{begin}", f"{loop.lanes}u"
+        if loop.team is not None:
+            first, stride = f"{first} + member * {stride}", f"team * {stride}"
+            end = f"has_row ? {end} : 0u"
+        start, step = f"start{number}", f"step{number}"
+        return self._scope(
+            f"for (uint {start} = {first}, end{number} = {end}, {step} = 1u; "
+            f"{start} < end{number}; {start} += {stride}, {step}++)",
+            chunk_scope(number),
+        )
+
+    @contextmanager
+    def _lanes(self, number: int, all_of_them: bool = False) -> Iterator[str]:
+        loop, lane = self._kernel.loops[number], f"lane{number}"
+        if loop.lanes == 1:
+            yield "0u"
+            return
+        # The outer loop's spare lanes only fill the padding of its outputs.
+        guarded = number != 0 and not loop.even and not all_of_them
+        opening = f"for (uint {lane} = 0u; {lane} < {loop.lanes}u; {lane}++)"
+        guard = f" if (start{number} + {lane} < end{number})" if guarded else ""
+        with self._scope(opening + guard, lane_scope(number)):
+            yield lane
+
+    def _write(self, roots: Iterable[Value]) -> None:
+        """Write all that `roots` need and that can be written in the open block."""
+        instructions = self._kernel.instructions
+        needed: set[Value] = set()
+        pending = list(roots)
+        while pending:
+            value = pending.pop()
+            if value not in needed and value not in self._written:
+                needed.add(value)
+                pending += spec.operands(instructions[value])
+
+        def turn(value: Value) -> tuple[int, int]:
+            instruction = instructions[value]
+            after_folds = len(self._kernel.loops)
+            loop = instruction.loop if isinstance(instruction, spec.Fold) else after_folds
+            return self._phases[value], loop
+
+        ready = [value for value in sorted(needed) if not self._scopes[value] & ~self._open]
+        for (_, loop), values in itertools.groupby(sorted(ready, key=turn), turn):
+            if loop < len(self._kernel.loops):
+                self._fold(loop, list(values))
+            else:
+                for value in values:
+                    self._define(value)
+                    self._written.add(value)
+
+    def _fold(self, number: int, values: list[Value]) -> None:
+        loop, source = self._kernel.loops[number], self.source
+        folds = [
+            f for f in (self._kernel.instructions[v] for v in values) if isinstance(f, spec.Fold)
+        ]
+        accumulators = [Accumulator(source, f"v{v}", f) for v, f in zip(values, folds, strict=True)]
+        operands, in_chunk = [fold.operand for fold in folds], loop.lanes > 1
+        for accumulator in accumulators:
+            accumulator.declare(f"v{folds[0].begin}")
+        with self._steps(number, folds[0].begin):
+            self._write(operands)
+            for accumulator in accumulators if in_chunk else ():
+                accumulator.start_chunk()
+            with self._lanes(number) as lane:
+                self._write(operands)
+                for accumulator in accumulators:
+                    accumulator.add(f"start{number} + {lane}", in_chunk)
+            for accumulator in accumulators:
+                accumulator.end_step(f"step{number}", in_chunk)
+        for accumulator in accumulators:
+            accumulator.end_run()
+        if loop.team is not None:
+            for accumulator in accumulators:
+                self.declarations += accumulator.shared_declarations()
+            merge_team(source, accumulators)
+        self._written.update(values)
+
+    def _define(self, value: Value) -> None:
+        instruction = self._kernel.instructions[value]
+        if isinstance(instruction, spec.Chunk):
+            self._chunk(f"v{value}", instruction)
+        elif isinstance(instruction, spec.Scalar | spec.Load | spec.Pick | spec.Apply):
+            # Without `precise` on every temporary, drivers apply fast-math across operations.
+            declared = f"precise {glsl_type(instruction.dtype)} v{value}"
+            self.source.line(f"{declared} = {self._element(instruction)};")
+        else:
+            declared = "bool" if isinstance(instruction, spec.Within) else "uint"
+            self.source.line(f"{declared} v{value} = {self._index(instruction)};")
+
+    def _chunk(self, name: str, chunk: spec.Chunk) -> None:
+        arrays, lanes = self._arrays, self._kernel.loops[chunk.loop].lanes
+        arrays.load_chunk(name, chunk, f"v{chunk.first}")
+        if chunk.address is not None:
+            with self.source.block(f"if (!v{chunk.unbroken})"):
+                arrays.clear(name, chunk.dtype, lanes, declare=False)
+                with self._lanes(chunk.loop, all_of_them=True) as lane:
+                    self._write([chunk.address])
+                    bits = arrays.load_bits(chunk.array, chunk.dtype, f"v{chunk.address}")
+                    arrays.insert(name, chunk.dtype, lanes, lane, bits)
+
+    def _element(self, instruction: spec.Scalar | spec.Load | spec.Pick | spec.Apply) -> str:
+        dtype = instruction.dtype
+        match instruction:
+            case spec.Apply(op=op, arguments=arguments, takes=takes):
+                return self.source.apply(op, dtype, takes[-1], *(f"v{a}" for a in arguments))
+            case spec.Scalar(bits=first):
+                words = [parameter(first + n) for n in range(words_in(dtype))]
+                bits = f"{WORD_TYPES[len(words)]}({', '.join(words)})"
+            case spec.Load(array=array, address=address):
+                bits = self._arrays.load_bits(array, dtype, f"v{address}")
+            case spec.Pick(chunk=value, lane=lane):
+                chunk = self._kernel.instructions[value]
+                assert isinstance(chunk, spec.Chunk)
+                lanes = self._kernel.loops[chunk.loop].lanes
+                bits = self._arrays.pick(f"v{value}", dtype, lanes, f"v{lane}")
+        return self.source.decode(dtype, bits)
+
+    def _index(self, instruction: spec.Instruction) -> str:
+        match instruction:
+            case spec.Start(loop=loop):
+                return f"start{loop}"
+            case spec.Lane(loop=loop):
+                return f"lane{loop}"
+            case spec.Linear(terms=terms, constant=constant):
+                parts = [f"v{v}" if n is None else f"v{v} * {parameter(n)}" for v, n in terms]
+                return " + ".join([*parts, parameter(constant)])
+            case spec.Quotient(index=index, divisor=first):
+                magic = parameter(first), parameter(first + 1)
+                return self.source.call("index_quotient", f"v{index}", *magic)
+            case spec.Wrap(index=index, extent=extent):
+                return f"min(v{index}, v{index} - {parameter(extent)})"
+            case spec.Within(index=index, extent=extent):
+                return f"v{index} < {parameter(extent)}"
+        raise AssertionError(instruction)
+
+
+def _used_by(stores: Iterable[spec.Store]) -> list[Value]:
+    used = [(store.value, store.address, store.begin) for store in stores]
+    return [value for values in used for value in values if value is not None]

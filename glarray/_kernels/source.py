@@ -1,0 +1,100 @@
+"""A shader's text as it is written, and the routines that it has called."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from glarray._graph.dtypes import BOOL, UINT32, DType, real_dtype
+from glarray._kernels.library import library
+from glarray._kernels.types import WIDENED, glsl_type, suffix
+
+# What a driver was seen to do. Each is defined as 0 or 1 in every shader, for routines to test.
+TRAITS = (
+    "HAS_INT64",
+    "FUSED_FMA_f32",
+    "FUSED_FMA_f64",
+    "EXACT_DIVIDE_f32",
+    "EXACT_DIVIDE_f64",
+    "EXACT_SQRT_f32",
+    "EXACT_SQRT_f64",
+    "KEEPS_SUBNORMALS_f32",
+    "KEEPS_SUBNORMALS_f64",
+)
+
+
+def parameter(position: int) -> str:
+    return f"u[{position // 4}].{'xyzw'[position % 4]}"
+
+
+def preamble(traits: frozenset[str], parameters: int) -> str:
+    lines = ["#version 430"]
+    if "HAS_INT64" in traits:
+        lines.append("#extension GL_ARB_gpu_shader_int64 : require")
+    lines += [f"#define {trait} {int(trait in traits)}" for trait in TRAITS]
+    lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]
+    return "\n".join(lines)
+
+
+class Source:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.routines: set[str] = set()
+        self._depth = 0
+
+    def line(self, text: str) -> None:
+        self.lines.append("    " * self._depth + text)
+
+    @contextmanager
+    def block(self, opening: str) -> Iterator[None]:
+        self.line(f"{opening} {{".lstrip())
+        self._depth += 1
+        yield
+        self._depth -= 1
+        self.line("}")
+
+    def call(self, routine: str, *arguments: str) -> str:
+        self.routines.add(routine)
+        return f"{routine}({', '.join(arguments)})"
+
+    def apply(self, op: str, result: DType, takes: DType, *arguments: str) -> str:
+        """An op on arguments of which the last has dtype `takes`."""
+        if op == "cast":
+            return self._cast(*arguments, takes, result)
+        if op == "bitcast":
+            return self.decode(result, self.encode(takes, *arguments))
+        name = suffix(takes)
+        if f"{op}_{name}" in library() or name not in WIDENED:
+            return self.call(f"{op}_{name}", *arguments)
+        return self._narrow(self.call(f"{op}_{WIDENED[name]}", *arguments), result)
+
+    def decode(self, dtype: DType, bits: str) -> str:
+        return self.call(f"decode_{suffix(dtype)}", bits)
+
+    def encode(self, dtype: DType, value: str) -> str:
+        return self.call(f"encode_{suffix(dtype)}", value)
+
+    def _narrow(self, value: str, dtype: DType) -> str:
+        return self.call(f"narrow_{suffix(dtype)}", value) if suffix(dtype) in WIDENED else value
+
+    def _cast(self, value: str, source: DType, target: DType) -> str:
+        if source == target:
+            return value
+        if target == BOOL:
+            return self.apply("nonzero", BOOL, source, value)
+        if source == BOOL:
+            return self._cast(f"uint({value})", UINT32, target)
+        if target.kind == "c":
+            part = real_dtype(target)
+            if source.kind != "c":
+                return self.call(f"from_real_{suffix(target)}", self._cast(value, source, part))
+            parts = (self._cast(f"{value}.{xy}", real_dtype(source), part) for xy in "xy")
+            return f"{glsl_type(target)}({', '.join(parts)})"
+        if source.kind == "c":
+            return self._cast(f"{value}.x", real_dtype(source), target)
+        start, end = WIDENED.get(suffix(source), suffix(source)), suffix(target)
+        if (start, end) == ("f64", "f16"):  # going by way of float32 would round twice
+            return self.call("cast_f64_f16", value)
+        # A float that is negative wraps into a narrow unsigned type, as it does on a CPU.
+        middle = "i32" if end in ("u8", "u16") and start[0] == "f" else WIDENED.get(end, end)
+        if start != middle:
+            value = self.call(f"cast_{start}_{middle}", value)
+        return self._narrow(f"uint({value})" if middle != WIDENED.get(end, end) else value, target)

@@ -1,0 +1,1 @@
+"""From a graph to a plan. Nothing here has side effects or sees data."""

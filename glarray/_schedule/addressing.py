@@ -1,0 +1,240 @@
+"""Turning symbolic indices into instructions, and choosing how each loop is walked."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from glarray._graph import spec
+from glarray._graph.layout import dense_strides
+from glarray._graph.limits import MAX_INDEX
+from glarray._graph.spec import Instruction, Parameter, Value
+from glarray._schedule.draft import Nest
+from glarray._schedule.indices import Affine, Role, Variable, unguarded
+
+
+class Builder:
+    """A kernel's instructions and parameters, as they are added."""
+
+    def __init__(self) -> None:
+        self.instructions: list[Instruction] = []
+        self.scopes: list[int] = []
+        self.words = [0]
+        self.patches: list[tuple[Parameter, int]] = []
+        """Parameters to which a word supplied at run time is added."""
+        self._values: dict[Hashable, Value] = {}
+
+    def parameter(self, *numbers: int, plus: int | None = None) -> Parameter:
+        first = len(self.words)
+        self.words += [number % 2**32 for number in numbers]
+        if plus is not None:
+            self.patches += [(first + i, plus + i) for i in range(len(numbers))]
+        return first
+
+    def add(self, instruction: Instruction) -> Value:
+        return self.once(instruction, lambda: instruction)
+
+    def once(self, key: Hashable, make: Callable[[], Instruction]) -> Value:
+        """The value known by `key`. Equal keys share one instruction and its parameters."""
+        if key not in self._values:
+            instruction = make()
+            self._values[key] = len(self.instructions)
+            self.scopes.append(spec.scope_of(instruction, self.scopes))
+            self.instructions.append(instruction)
+        return self._values[key]
+
+
+class Sum(NamedTuple):
+    """An index as a sum over instructions, before it is given one of its own."""
+
+    terms: tuple[tuple[Value, int], ...] = ()
+    constant: int = 0
+    supplied: int | None = None
+    """The run-time word that is added to it."""
+
+    def plus(self, other: "Sum", factor: int = 1) -> "Sum":
+        total = dict(self.terms)
+        for value, inner in other.terms:
+            total[value] = total.get(value, 0) + inner * factor
+        terms = tuple(sorted(term for term in total.items() if term[1]))
+        supplied = self.supplied if other.supplied is None else other.supplied
+        return Sum(terms, self.constant + other.constant * factor, supplied)
+
+
+def just(value: Value) -> Sum:
+    return Sum(((value, 1),))
+
+
+@dataclass
+class Walk:
+    """A loop whose axes have been merged as far as every index allows."""
+
+    number: int
+    nest: Nest
+    axes: list[tuple[Variable, int]]
+    """Each merged axis, as its last coordinate and its extent."""
+    lanes: int = 1
+    even: bool = False
+
+    @classmethod
+    def over(cls, number: int, nest: Nest, indices: list[dict[Variable, int]]) -> "Walk":
+        check_range(nest.size)
+        axes: list[tuple[Variable, int]] = []
+        for coordinate in nest.coordinates:
+            extent = coordinate.number
+            if axes and all(
+                i.get(axes[-1][0], 0) == i.get(coordinate, 0) * extent for i in indices
+            ):
+                extent *= axes.pop()[1]
+            axes.append((coordinate, extent))
+        return cls(number, nest, axes)
+
+
+def check_range(count: int) -> None:
+    if count > MAX_INDEX:
+        raise MemoryError(
+            f"one step of this computation spans {count:,} elements; the limit is {MAX_INDEX:,}"
+        )
+
+
+class Addressing:
+    def __init__(
+        self,
+        builder: Builder,
+        walks: list[Walk],
+        look_up: Callable[[int, Affine], Value],
+        first_offset: int,
+    ) -> None:
+        self._builder = builder
+        self._walks = walks
+        self._look_up = look_up
+        self._first_offset = first_offset
+        self._wrapped: dict[Value, tuple[Sum, int]] = {}
+        self._whole_chunks: set[Value] = set()  # values that are multiples of their loop's lanes
+
+    def sum(self, index: Affine) -> Sum:
+        index = unguarded(index)
+        total, factors = Sum((), index.constant), dict(index.terms)
+        for walk in self._walks:
+            steps = [factors.get(coordinate, 0) for coordinate, _ in walk.axes]
+            if not any(steps):
+                continue
+            strides = dense_strides([extent for _, extent in walk.axes])
+            if steps == [stride * steps[-1] for stride in strides]:
+                total = total.plus(self.position(walk), steps[-1])
+            else:
+                for coordinate, step in zip(self._coordinates(walk), steps, strict=True):
+                    total = total.plus(coordinate, step)
+        for variable, factor in index.terms:
+            if variable.role is not Role.COORDINATE:
+                total = total.plus(self._derived(variable), factor)
+        return total
+
+    def value(self, total: Sum) -> Value:
+        if len(total.terms) == 1 and total == just(total.terms[0][0]):
+            return total.terms[0][0]
+        parameter = self._builder.parameter
+        return self._builder.once(
+            ("sum", total),
+            lambda: spec.Linear(
+                tuple((value, None if n == 1 else parameter(n)) for value, n in total.terms),
+                parameter(total.constant, plus=total.supplied),
+            ),
+        )
+
+    def within(self, total: Sum, extent: int) -> Value:
+        index = self.value(total)
+        return self._builder.once(
+            ("within", index, extent), lambda: spec.Within(index, self._builder.parameter(extent))
+        )
+
+    def position(self, walk: Walk) -> Sum:
+        return self._start(walk).plus(self._lane(walk))
+
+    def chunk_of(self, address: Sum, walk: Walk) -> tuple[Sum, Value | None] | None:
+        """Where a chunk starts if its lanes read side by side, and the condition for that."""
+        bit = spec.lane_scope(walk.number)
+        varying = [term for term in address.terms if self._builder.scopes[term[0]] & bit]
+        if walk.lanes == 1 or len(varying) != 1 or varying[0][1] != 1:
+            return None
+        moving = varying[0][0]
+        fixed = address.plus(just(moving), -1)
+        if just(moving) == self._lane(walk):
+            return fixed, None
+        if moving in self._wrapped:
+            argument, extent = self._wrapped[moving]
+            inner = self.chunk_of(argument, walk)
+            if inner and inner[1] is None:
+                first = self._wrap(inner[0], extent)
+                return fixed.plus(first), self.within(first, max(extent - walk.lanes + 1, 0))
+        return None
+
+    def is_aligned(self, first: Sum, walk: Walk, elements: int) -> bool:
+        """Whether every chunk starts at a multiple of `elements`, for this class of shapes."""
+        own = spec.chunk_scope(walk.number)
+        others = [
+            factor
+            for value, factor in first.terms
+            if not (value in self._whole_chunks and self._builder.scopes[value] & own)
+        ]
+        if first.supplied is not None:
+            return False
+        if not walk.even:
+            return not others and not first.constant
+        return all(number % elements == 0 for number in [*others, first.constant])
+
+    def _start(self, walk: Walk) -> Sum:
+        start = self._builder.add(spec.Start(walk.number))
+        self._whole_chunks.add(start)
+        return just(start)
+
+    def _lane(self, walk: Walk) -> Sum:
+        return just(self._builder.add(spec.Lane(walk.number))) if walk.lanes > 1 else Sum()
+
+    def _coordinates(self, walk: Walk) -> Iterable[Sum]:
+        # When rows hold whole chunks, the lanes share all of this but the last addition.
+        rest = self._start(walk) if walk.even else self.position(walk)
+        coordinates = []
+        for _, extent in reversed(walk.axes[1:]):
+            quotient = self._quotient(rest, extent)
+            coordinates.append(just(self.value(rest.plus(quotient, -extent))))
+            rest = quotient
+        coordinates.append(rest)
+        if walk.even:
+            self._whole_chunks.add(self.value(coordinates[0]))
+            coordinates[0] = coordinates[0].plus(self._lane(walk))
+        return reversed(coordinates)
+
+    def _derived(self, variable: Variable) -> Sum:
+        number = variable.number
+        if variable.role is Role.OFFSET:
+            return Sum(supplied=self._first_offset + number)
+        if variable.role is Role.LOOKUP:
+            return just(self._look_up(number, variable.argument))
+        argument = self.sum(variable.argument)
+        if variable.role is Role.WRAPPED:
+            return self._wrap(argument, number)
+        check_range(variable.argument.bounds()[1])
+        quotient = self._quotient(argument, number)
+        if variable.role is Role.QUOTIENT:
+            return quotient
+        return just(self.value(argument.plus(quotient, -number)))
+
+    def _wrap(self, argument: Sum, extent: int) -> Sum:
+        index = self.value(argument)
+        wrapped = self._builder.once(
+            ("wrap", index, extent), lambda: spec.Wrap(index, self._builder.parameter(extent))
+        )
+        self._wrapped[wrapped] = argument, extent
+        return just(wrapped)
+
+    def _quotient(self, dividend: Sum, divisor: int) -> Sum:
+        # Granlund and Montgomery's division by multiplication, exact for dividends below 2**31.
+        shift = (divisor - 1).bit_length()
+        multiplier = (2**32 * (2**shift - divisor)) // divisor + 1
+        index = self.value(dividend)
+        return just(
+            self._builder.once(
+                ("quotient", index, divisor),
+                lambda: spec.Quotient(index, self._builder.parameter(multiplier, shift)),
+            )
+        )

@@ -1,0 +1,101 @@
+"""Every choice that changes speed and not results. Costs are in instructions, roughly."""
+
+import math
+from collections.abc import Collection
+
+from glarray._graph.layout import Layout
+from glarray._graph.limits import GROUP_SIZE
+
+LOAD_COST = 3
+
+# A kernel ends here, to keep compiling quick.
+KERNEL_COST = 1000
+
+# Loop iterations for one invocation. Mesa 22 stops silently at 65,535, and the lanes of a chunk
+# may multiply this by four. It also keeps a dispatch well under a desktop's watchdog.
+ITERATIONS = 12288
+
+# From this many elements on, a kernel may be specialized to rows that hold whole chunks.
+LARGE = 1 << 20
+
+_CHEAP = 12
+_UNROLLED_COST = 1200
+_CHUNK_BYTES = 16
+_WIDEST_CHUNK_BYTES = 64
+
+_SHORT_RUN = 64
+_LONGEST_RUN = 256
+_ELEMENTS_PER_MEMBER = 16
+_ENOUGH_GROUPS = 1024
+_ENOUGH_INVOCATIONS = 1 << 17
+
+_EXPANSION = 8
+_EXPANSION_BYTES = 1 << 20
+_EXPANSION_COST = 160
+
+
+def cheaper_to_store(result: Layout, cost: int, uses: int, evaluations: float) -> bool:
+    """Whether a round trip through memory beats computing a value `evaluations` times."""
+    if uses == 1 and cost <= _CHEAP:
+        return False
+    round_trip = 24 + 10 * result.dtype.itemsize
+    return (evaluations - result.size) * (cost - LOAD_COST) > result.size * round_trip
+
+
+def is_expansion(result: Layout, largest_input: int, cost: int) -> bool:
+    """Whether a value that the user holds is better recomputed, being a wide and cheap one."""
+    return (
+        result.size > _EXPANSION * largest_input
+        and result.nbytes >= _EXPANSION_BYTES
+        and cost <= _EXPANSION_COST
+    )
+
+
+def worth_saving_from_a_write(size: int, overwritten: int) -> bool:
+    """Whether to store a reader of an array before a write, so that the write is in place."""
+    return 4 * size <= overwritten
+
+
+def starves_the_device(invocations: int, iterations: int) -> bool:
+    """Whether a loop inside a loop would leave a few invocations to do all of the work."""
+    return iterations > 1024 and invocations < _ENOUGH_INVOCATIONS // 8
+
+
+def lanes(itemsizes: Collection[int], cost: int) -> int:
+    """Positions to a chunk, for a loop that streams through arrays with these item sizes."""
+    if not itemsizes:
+        return 1
+    count = min(_CHUNK_BYTES // min(itemsizes), _WIDEST_CHUNK_BYTES // max(itemsizes))
+    while count > 1 and count * cost > _UNROLLED_COST:
+        count //= 2
+    return count
+
+
+def split_reduction(operand: Layout, rank: int) -> tuple[int, int]:
+    """The `span` and `team` for reducing the last `rank` axes.
+
+    No invocation takes more than `_LONGEST_RUN` elements, which bounds both its work and the
+    rounding error of a sum.
+    """
+    length = math.prod(operand.shape[-rank:])
+    results = operand.size // length
+    if length <= _SHORT_RUN:
+        return length, 1
+    axes = enumerate(zip(operand.shape, operand.strides, strict=True))
+    steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
+    densest_is_kept = bool(steps) and min(steps)[1] < len(operand.shape) - rank
+    if densest_is_kept and results >= 32:
+        # Neighbouring invocations read neighbouring elements, each down its own column.
+        span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, _LONGEST_RUN)
+        return min(span, length), 1
+    longest = GROUP_SIZE * _LONGEST_RUN
+    span = _clamp(operand.size // _ENOUGH_GROUPS, longest // 4, longest)
+    if results >= _ENOUGH_GROUPS // 4:
+        span = longest
+    span = min(span, length)
+    return span, _clamp(span // _ELEMENTS_PER_MEMBER, 2, GROUP_SIZE)
+
+
+def _clamp(number: int, low: int, high: int) -> int:
+    """The power of two at or below `number`, kept between two others."""
+    return min(max(1 << max(number, 1).bit_length() - 1, low), high)

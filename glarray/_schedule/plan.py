@@ -1,0 +1,144 @@
+"""Plans: a flat list of launches, with every array given a buffer beforehand."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from glarray._graph.dtypes import UINT32
+from glarray._graph.layout import dense
+from glarray._graph.limits import Limits, padded
+from glarray._graph.node import Kind, form_of, stored_form
+from glarray._schedule.draft import Draft, Output
+from glarray._schedule.fuse import Fusion
+from glarray._schedule.graph import Demand, Structure, Vertex, parse
+from glarray._schedule.indices import flatten
+from glarray._schedule.lower import Kernel, Supplied, lower
+
+
+class Launch(NamedTuple):
+    kernel: Kernel
+    buffers: list[int]
+    """Its inputs, then its outputs, as positions in `Plan.buffers`."""
+    computes: list[int]
+    outputs: list[Output]
+
+
+class BufferUse(NamedTuple):
+    nbytes: int
+    slot: int | None
+    """The stored node that brings the buffer, or None if it is taken from the pool."""
+
+
+class Plan(NamedTuple):
+    graph: list[Vertex]
+    launches: list[Launch]
+    buffers: list[BufferUse]
+    results: list[tuple[int, int]]
+    """The nodes to settle afterwards, and their buffers."""
+    constants: list[int]
+    """The nodes whose bits are the first of the words supplied at run time."""
+
+
+def schedule(structure: Structure, limits: Limits) -> Plan:
+    graph = parse(structure)
+    fusion = Fusion(graph, limits)
+    constants, words = {}, 0
+    for slot, vertex in enumerate(graph):
+        if vertex.kind is Kind.CONSTANT:
+            constants[slot] = words
+            words += -(-vertex.form.result.dtype.itemsize // 4)
+    supplied = Supplied(constants, words)
+    kernels = [(draft, lower(graph, draft, supplied)) for draft in reversed(fusion.drafts)]
+    assignment = _Assignment(graph, fusion.needed_later, kernels)
+    results = [
+        (slot, buffer)
+        for slot, buffer in assignment.buffer_of.items()
+        if slot in fusion.needed_later and _settles(graph[slot])
+    ]
+    return Plan(graph, assignment.launches, assignment.buffers, results, list(constants))
+
+
+def _settles(vertex: Vertex) -> bool:
+    """A constant that had to be stored for one use stays a constant for the others."""
+    return bool(vertex.edges) or (vertex.demand == Demand.WANTED and vertex.kind is not Kind.STORED)
+
+
+class _Assignment:
+    """Gives each output a buffer, reusing those whose last reader has run."""
+
+    def __init__(
+        self, graph: list[Vertex], needed_later: set[int], kernels: list[tuple[Draft, Kernel]]
+    ) -> None:
+        self.launches: list[Launch] = []
+        self.buffers: list[BufferUse] = []
+        self.buffer_of: dict[int, int] = {}
+        self._graph = graph
+        self._free: defaultdict[int, list[int]] = defaultdict(list)
+        last_use = {
+            slot: draft
+            for draft, kernel in kernels
+            for slot in [*(output.slot for output in draft.outputs), *self._reads(draft, kernel)]
+        }
+        for slot in last_use:
+            if graph[slot].kind is Kind.STORED:
+                self.buffer_of[slot] = len(self.buffers)
+                self.buffers.append(BufferUse(self._nbytes(slot), slot))
+        dying: defaultdict[Draft, list[int]] = defaultdict(list)
+        for slot, draft in last_use.items():
+            if slot not in needed_later or not (
+                graph[slot].kind is Kind.STORED or _settles(graph[slot])
+            ):
+                dying[draft].append(slot)
+        for draft, kernel in kernels:
+            self._launch(draft, kernel, dying[draft])
+
+    def _reads(self, draft: Draft, kernel: Kernel) -> list[int]:
+        old = [self._graph[draft.outputs[0].slot].edges[0].source] if draft.writes else []
+        return old + kernel.inputs
+
+    def _nbytes(self, slot: int) -> int:
+        return padded(self._graph[slot].form.result.nbytes)
+
+    def _launch(self, draft: Draft, kernel: Kernel, dying: list[int]) -> None:
+        first = draft.outputs[0].slot
+        donors = [
+            slot
+            for slot in self._reads(draft, kernel)[: 1 if draft.writes else None]
+            if slot in dying
+            and (slot in kernel.overwritable or slot not in kernel.inputs)
+            and self._nbytes(slot) == self._nbytes(first)
+        ]
+        for output in draft.outputs:
+            if output.slot == first and donors:
+                self.buffer_of[first] = self.buffer_of[donors[0]]
+                dying.remove(donors[0])
+            else:
+                self.buffer_of[output.slot] = self._take(self._nbytes(output.slot))
+        if draft.writes and not donors:
+            self._copy(self._reads(draft, kernel)[0], first)
+        slots = kernel.inputs + [output.slot for output in draft.outputs]
+        computes = sorted({slot for slot, _ in draft.steps})
+        self.launches.append(
+            Launch(kernel, [self.buffer_of[slot] for slot in slots], computes, draft.outputs)
+        )
+        for slot in dying:
+            self._free[self._nbytes(slot)].append(self.buffer_of[slot])
+
+    def _take(self, nbytes: int) -> int:
+        if self._free[nbytes]:
+            return self._free[nbytes].pop()
+        self.buffers.append(BufferUse(nbytes, None))
+        return len(self.buffers) - 1
+
+    def _copy(self, source: int, target: int) -> None:
+        """A shader copies some twenty times faster than GL's own buffer copy does on NVIDIA."""
+        old = self._graph[source].form.result
+        words = dense(old.device, UINT32, (self._nbytes(source) // 4,))
+        copy = form_of(Kind.MAP, "copy", words, (words,), (UINT32,))
+        graph = parse(((stored_form(words), (), (), 0), (copy, (0,), (), 0)))
+        draft = Draft(0, words.shape)
+        index = flatten(draft.outer.coordinates)
+        draft.outputs.append(Output(1, index, ""))
+        draft.compute(1, graph[1], index)
+        output = Output(target, index, "the old value is still needed after the write")
+        buffers = [self.buffer_of[source], self.buffer_of[target]]
+        self.launches.append(Launch(lower(graph, draft, Supplied({}, 0)), buffers, [], [output]))

@@ -1,0 +1,58 @@
+import dataclasses
+import os
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+import glarray as gl
+from glarray._engine.device import default_device
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=25, derandomize=True, **_COMMON)
+settings.register_profile("long", max_examples=1000, print_blob=True, **_COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_report_header():
+    device = default_device()
+    return f"glarray on {device.name}, OpenGL {device._context.version}"
+
+
+@pytest.fixture(autouse=True)
+def _quiet_numpy():
+    """A GPU reports no floating-point exceptions, so NumPy's are of no interest here."""
+    with np.errstate(all="ignore"):
+        yield
+
+
+@pytest.fixture
+def device():
+    return default_device()
+
+
+@pytest.fixture
+def altered(monkeypatch):
+    """Like `monkeypatch.setattr`, for things that plans and shaders are made from."""
+
+    def alter(owner, name, value):
+        monkeypatch.setattr(owner, name, value)
+        gl.clear_caches()
+
+    yield alter
+    monkeypatch.undo()
+    gl.clear_caches()
+
+
+@pytest.fixture
+def lower_limits(device, altered):
+    """`lower_limits(buffers=8)` makes the device pretend to a limit for one test."""
+    return lambda **limits: altered(
+        device._context, "limits", dataclasses.replace(device.limits, **limits)
+    )
+
+
+@pytest.fixture
+def hide_traits(device, altered):
+    """`hide_traits("HAS_INT64")` makes routines take the path for drivers without it."""
+    return lambda *traits: altered(device, "_traits", device._traits - set(traits))

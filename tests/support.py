@@ -1,0 +1,76 @@
+"""Running one program under NumPy and under glarray, and comparing what comes out."""
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from glarray._engine.device import default_device
+
+SIGNED = ["int8", "int16", "int32", "int64"]
+INTEGERS = [*SIGNED, "uint8", "uint16", "uint32", "uint64"]
+FLOATS = ["float16", "float32", "float64"]
+COMPLEX = ["complex64", "complex128"]
+REAL = ["bool", *INTEGERS, *FLOATS]
+DTYPES = REAL + COMPLEX
+
+_USER_ERRORS = (ValueError, TypeError, IndexError, OverflowError, ZeroDivisionError)
+
+
+def keeps_subnormals(dtype):
+    """Whether the driver computes with this dtype's subnormals. float16's are normal float32s."""
+    bits = np.finfo(dtype).bits
+    return bits == 16 or f"KEEPS_SUBNORMALS_f{bits}" in default_device()._traits
+
+
+def sample(shape, dtype, seed=0):
+    """Ordinary values of both signs, whose sums and products stay far from overflow."""
+    rng, dtype = np.random.default_rng(seed), np.dtype(dtype)
+    if dtype.kind == "b":
+        return np.asarray(rng.random(shape) < 0.5)
+    if dtype.kind in "iu":
+        return np.asarray(rng.integers(-100 if dtype.kind == "i" else 0, 100, shape), dtype)
+    values = rng.uniform(-2, 2, shape)
+    return np.asarray(
+        values + 1j * rng.uniform(-2, 2, shape) if dtype.kind == "c" else values, dtype
+    )
+
+
+def assert_same(got, want, rtol=0.0, atol=0.0):
+    """Equal shapes, dtypes, NaNs and values; with no tolerance, equal signs of zero too."""
+    got, want = np.asarray(got), np.asarray(want)
+    assert (got.shape, got.dtype) == (want.shape, want.dtype)
+    if want.dtype.kind in "fc" and (rtol or atol):
+        np.testing.assert_allclose(got, want, rtol=rtol, atol=atol)
+    elif want.dtype.kind == "c":
+        assert_same(got.real, want.real)
+        assert_same(got.imag, want.imag)
+    else:
+        np.testing.assert_array_equal(got, want)
+        if want.dtype.kind == "f":
+            np.testing.assert_array_equal(np.signbit(got[want == 0]), np.signbit(want[want == 0]))
+
+
+def check(program, *inputs, rtol=0.0, atol=0.0):
+    """`program(xp, *arrays)` gives NumPy's answer or NumPy's exception, and downloads nothing.
+
+    Returns the change in `stats()`, from after the uploads to when the results are computed.
+    """
+    arrays = [gl.asarray(x) for x in inputs]
+    try:
+        want = program(np, *(np.array(x) for x in inputs))
+    except _USER_ERRORS as error:
+        public = next(
+            kind for kind in type(error).__mro__ if not kind.__name__.startswith(("_", "UF"))
+        )
+        with pytest.raises(public):
+            program(gl, *arrays)
+        return None
+    before = gl.stats()
+    with gl.no_downloads():
+        got = program(gl, *arrays)
+        got, want = ([got], [want]) if not isinstance(want, tuple | list) else (got, want)
+        gl.evaluate(*got)
+    change = gl.stats() - before
+    for ours, theirs in zip(got, want, strict=True):
+        assert_same(ours, theirs, rtol, atol)
+    return change
