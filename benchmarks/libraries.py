@@ -1,0 +1,184 @@
+"""The libraries under comparison, behind one interface. Each is imported only when chosen."""
+
+import os
+import platform
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+
+class Library:
+    """NumPy, and the interface that the others fill in."""
+
+    name = "NumPy"
+    warm_ups, repeats = 0, 0
+    """Calls after the first. NumPy is so slow at these sizes that its first is its only one."""
+
+    def __init__(self) -> None:
+        self.xp: Any = np
+        self.version = np.__version__
+        self.hardware = processor()
+
+    def upload(self, host: np.ndarray) -> Any:
+        return self.xp.asarray(host)
+
+    def download(self, array: Any) -> np.ndarray:
+        return np.asarray(array)
+
+    def prepare(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The program as a function of its arrays alone."""
+        return partial(function, self.xp)
+
+    def wait(self, array: Any) -> None:
+        """Return when the device has computed the array."""
+
+    def release(self) -> None:
+        """Give back pooled memory, and forget compiled programs."""
+
+    def held_bytes(self) -> int | None:
+        """Memory in use or pooled: the peak since `release`. None if the library does not say."""
+        return None
+
+    def dispatches(self) -> int | None:
+        """Kernels launched so far. None if the library does not say."""
+        return None
+
+
+class _Accelerated(Library):
+    warm_ups, repeats = 3, 9
+
+
+class Glarray(_Accelerated):
+    name = "glarray"
+
+    def __init__(self) -> None:
+        import glarray
+
+        self.xp = glarray
+        self.version = glarray.__version__
+        device = glarray.empty(0).device
+        self.hardware = f"{device.name}, OpenGL {device._context.version}"
+
+    def wait(self, array: Any) -> None:
+        self.xp.evaluate(array)
+        self.xp.synchronize()
+
+    def release(self) -> None:
+        self.xp.clear_caches()
+
+    def held_bytes(self) -> int:
+        stats = self.xp.stats()
+        return stats.bytes_in_use + stats.bytes_pooled
+
+    def dispatches(self) -> int:
+        return self.xp.stats().dispatches
+
+
+class CuPy(_Accelerated):
+    name = "CuPy"
+
+    def __init__(self) -> None:
+        import array_api_compat.cupy
+        import cupy
+
+        self.xp = array_api_compat.cupy
+        self.version = cupy.__version__
+        self.hardware = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
+        self._pool = cupy.get_default_memory_pool()
+        self._synchronize = cupy.cuda.runtime.deviceSynchronize
+
+    def download(self, array: Any) -> np.ndarray:
+        return array.get()
+
+    def wait(self, array: Any) -> None:
+        self._synchronize()
+
+    def release(self) -> None:
+        self._pool.free_all_blocks()
+
+    def held_bytes(self) -> int:
+        return self._pool.total_bytes()
+
+
+class PyTorch(_Accelerated):
+    name = "PyTorch"
+
+    def __init__(self) -> None:
+        import array_api_compat.torch
+        import torch
+
+        self.xp = array_api_compat.torch
+        self.version = str(torch.__version__)
+        self._torch = torch
+        self._on_gpu = torch.cuda.is_available()
+        self.hardware = torch.cuda.get_device_name() if self._on_gpu else processor()
+
+    def upload(self, host: np.ndarray) -> Any:
+        return self._torch.from_numpy(host).to("cuda" if self._on_gpu else "cpu")
+
+    def download(self, array: Any) -> np.ndarray:
+        return array.cpu().numpy()
+
+    def wait(self, array: Any) -> None:
+        if self._on_gpu:
+            self._torch.cuda.synchronize()
+
+    def release(self) -> None:
+        self._torch.cuda.empty_cache()
+
+
+class TorchCompile(PyTorch):
+    name = "torch.compile"
+
+    def prepare(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return partial(self._torch.compile(function, dynamic=False), self.xp)
+
+    def release(self) -> None:
+        # Without this, it quietly runs eagerly once it has compiled eight variants.
+        self._torch.compiler.reset()
+        super().release()
+
+
+class JaxJit(_Accelerated):
+    name = "jax.jit"
+
+    def __init__(self) -> None:
+        # By default JAX takes three quarters of the GPU, which the other libraries need too.
+        os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+        import jax
+
+        # The same arithmetic as the others: real float64, and no TF32 in products.
+        jax.config.update("jax_enable_x64", True)
+        jax.config.update("jax_default_matmul_precision", "highest")
+        self.xp = jax.numpy
+        self.version = jax.__version__
+        self._jax = jax
+        device = jax.devices()[0]
+        self.hardware = processor() if device.platform == "cpu" else device.device_kind
+
+    def prepare(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return self._jax.jit(super().prepare(function))
+
+    def wait(self, array: Any) -> None:
+        array.block_until_ready()
+
+    def release(self) -> None:
+        self._jax.clear_caches()
+
+
+# In the order in which they run: the first to succeed gives the answer for the rest.
+LIBRARIES: dict[str, type[Library]] = {
+    kind.name.lower(): kind for kind in (Library, CuPy, PyTorch, TorchCompile, JaxJit, Glarray)
+}
+
+
+def processor() -> str:
+    """The CPU's model name, which Python's own `platform` does not give on Linux."""
+    if platform.system() == "Linux":
+        with open("/proc/cpuinfo") as lines:
+            for line in lines:
+                if line.startswith("model name"):
+                    return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()

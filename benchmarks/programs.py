@@ -1,0 +1,174 @@
+"""The programs that speed is judged on. The same plain code runs on every library."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+SMALL = 32
+_SHORTEST_SHRUNK_AXIS = 1024
+
+Uniform = Callable[..., np.ndarray]
+
+
+@dataclass(frozen=True)
+class Program:
+    function: Callable[..., Any]
+    """Called as `function(xp, *arrays)`."""
+    make: Callable[[Uniform], Sequence[np.ndarray]]
+    tolerance: float = 1e-5
+    """The error allowed in an element, relative to its magnitude plus the mean magnitude."""
+    outliers: float = 0.0
+    """The share of elements that may differ freely, where rounding can change a decision."""
+    oracle: Callable[..., np.ndarray] | None = None
+    """The right answer, where NumPy's run of the program does not give it."""
+
+    def inputs(self, shrink: int = 1) -> Sequence[np.ndarray]:
+        """Seeded host inputs in [0.5, 1.5), with each long axis divided by `shrink`."""
+        rng = np.random.default_rng(0)
+
+        def uniform(*shape: int, dtype: str = "f4") -> np.ndarray:
+            shrunk = [n // shrink if n >= _SHORTEST_SHRUNK_AXIS else n for n in shape]
+            return rng.random(shrunk, dtype=dtype) + np.asarray(0.5, dtype)
+
+        return self.make(uniform)
+
+    def difference(self, got: np.ndarray, want: np.ndarray) -> str | None:
+        """How a result differs from the wanted one, or None if they agree."""
+        if (got.shape, got.dtype) != (want.shape, want.dtype):
+            return f"{got.dtype}{list(got.shape)} in place of {want.dtype}{list(want.shape)}"
+        if self.tolerance:
+            floor = self.tolerance * float(np.mean(np.abs(want)))
+            wrong = ~np.isclose(got, want, rtol=self.tolerance, atol=floor)
+        else:
+            wrong = got != want
+        count = np.count_nonzero(wrong)
+        if count <= self.outliers * want.size:
+            return None
+        first = np.argmax(wrong)
+        return (
+            f"{count:,} of {want.size:,} elements differ; "
+            f"element {first} is {got.flat[first]!s}, not {want.flat[first]!s}"
+        )
+
+
+def many(count: int, *shape: int, dtype: str = "f4") -> Callable[[Uniform], list[np.ndarray]]:
+    return lambda uniform: [uniform(*shape, dtype=dtype) for _ in range(count)]
+
+
+def chain(xp, x, y):
+    return xp.exp(-x * x) * xp.sin(y) + xp.sqrt(x * y + 1) / (1 + xp.log(x + y))
+
+
+def black_scholes(xp, spot, strike, years):
+    def normal_cdf(d):
+        k = 1 / (1 + 0.2316419 * xp.abs(d))
+        poly = k * (
+            0.31938153
+            + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429)))
+        )
+        tail = 0.3989422804 * xp.exp(-0.5 * d * d) * poly
+        return xp.where(d > 0, 1 - tail, tail)
+
+    spread = 0.3 * xp.sqrt(years)
+    d1 = (xp.log(spot / strike) + 0.065 * years) / spread
+    return spot * normal_cdf(d1) - strike * xp.exp(-0.02 * years) * normal_cdf(d1 - spread)
+
+
+def softmax(xp, x):
+    e = xp.exp(x - xp.max(x, axis=1, keepdims=True))
+    return e / xp.sum(e, axis=1, keepdims=True)
+
+
+def layer_norm(xp, x, gain):
+    centred = x - xp.mean(x, axis=1, keepdims=True)
+    return gain * centred / xp.sqrt(xp.mean(centred * centred, axis=1, keepdims=True) + 1e-5)
+
+
+def heat(xp, u):
+    u = u + 0
+    for _ in range(20):
+        inner = 0.25 * (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:])
+        if xp.__name__.startswith("jax"):
+            u = u.at[1:-1, 1:-1].set(inner)
+        else:
+            u[1:-1, 1:-1] = inner
+    return u
+
+
+def nbody(xp, x, y, z):
+    dx, dy, dz = (p[None, :] - p[:, None] for p in (x, y, z))
+    r2 = dx * dx + dy * dy + dz * dz + 0.01
+    pull = 1 / (r2 * xp.sqrt(r2))
+    return xp.stack([xp.sum(d * pull, axis=1) for d in (dx, dy, dz)])
+
+
+def nearest_centre(xp, points, centres):
+    d = points[:, None, :] - centres[None, :, :]
+    return xp.argmin(xp.sum(d * d, axis=2), axis=1)
+
+
+def mandelbrot(xp, cx, cy):
+    cx, cy = cx - 1.5, cy - 1
+    x, y, count = cx, cy, xp.zeros_like(cx)
+    for _ in range(30):
+        inside = x * x + y * y < 4
+        x, y = xp.where(inside, x * x - y * y + cx, x), xp.where(inside, 2 * x * y + cy, y)
+        count = count + inside
+    return count
+
+
+def life(xp, board):
+    for _ in range(10):
+        rows = board + xp.roll(board, 1, axis=0) + xp.roll(board, -1, axis=0)
+        around = rows + xp.roll(rows, 1, axis=1) + xp.roll(rows, -1, axis=1) - board
+        board = xp.astype((around == 3) | ((around == 2) & (board == 1)), xp.uint8)
+    return board
+
+
+def small_steps(xp, x, v):
+    for _ in range(200):
+        v = v - 0.01 * xp.sin(x)
+        x = x + 0.01 * v
+    return x
+
+
+PROGRAMS = {
+    "chain": Program(chain, many(2, 1 << 26)),
+    # The price is a difference of two terms that can each be far larger than it.
+    "black_scholes": Program(black_scholes, many(3, 1 << 25), tolerance=2e-5),
+    "black_scholes_f64": Program(black_scholes, many(3, 1 << 25, dtype="f8"), tolerance=1e-13),
+    "softmax": Program(softmax, many(1, 16384, 4096)),
+    "layer_norm": Program(layer_norm, lambda uniform: [uniform(16384, 4096), uniform(4096)]),
+    "heat": Program(heat, many(1, 8192, 8192)),
+    "nbody": Program(nbody, many(3, 16384)),
+    # The order of a sum decides between two centres that are almost equally near.
+    "nearest_centre": Program(
+        nearest_centre,
+        lambda uniform: [uniform(1 << 20, 16), uniform(64, 16)],
+        tolerance=0,
+        outliers=1e-4,
+    ),
+    # Orbits at the set's edge are chaotic, so a fused multiply-add changes when they escape.
+    "mandelbrot": Program(mandelbrot, many(2, 4096, 4096), tolerance=0, outliers=1e-3),
+    "life": Program(life, lambda uniform: [(uniform(8192, 8192) > 1).astype("u1")], tolerance=0),
+}
+
+# Outside the headline figure: overhead on small arrays, and operations with nothing to fuse.
+SINGLE = {
+    "small_steps": Program(small_steps, many(2, 1000)),
+    "add": Program(lambda xp, a, b: a + b, many(2, 1 << 26), tolerance=0),
+    "sum": Program(lambda xp, a: xp.sum(a), many(1, 1 << 26)),
+    "matmul": Program(lambda xp, a, b: a @ b, many(2, 4096, 4096)),
+    "sort": Program(lambda xp, a: xp.sort(a), many(1, 1 << 26), tolerance=0),
+    # NumPy adds in order, so its float32 total stops growing at 2**25.
+    "cumulative_sum": Program(
+        lambda xp, a: xp.cumulative_sum(a),
+        many(1, 1 << 26),
+        tolerance=1e-4,
+        oracle=lambda a: np.cumsum(a, dtype="f8").astype(a.dtype),
+    ),
+    # Each row's constant term is 250 times the rest, and its rounding reaches them.
+    "rfft": Program(lambda xp, a: xp.fft.rfft(a), many(1, 16384, 4096), tolerance=1e-4),
+}
