@@ -85,7 +85,7 @@ class CuPy(_Accelerated):
 
         self.xp = array_api_compat.cupy
         self.version = cupy.__version__
-        self.hardware = cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
+        self.hardware = os.fsdecode(cupy.cuda.runtime.getDeviceProperties(0)["name"])
         self._pool = cupy.get_default_memory_pool()
         self._synchronize = cupy.cuda.runtime.deviceSynchronize
 
