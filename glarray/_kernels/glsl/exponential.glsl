@@ -1,0 +1,82 @@
+// Exponentials. With x = k ln 2 + r and |r| <= ln 2 / 2, exp(x) is 2^k exp(r).
+
+// @routine reduce_by_ln_2_$t for f32 f64
+// @needs nearest_multiple_$t Pair_$t LN_2_$t LOG2_E_$t
+// r, as an exact first part and a small second one.
+Pair_$t reduce_by_ln_2_$t($T x, out int k) {
+    precise $T multiple = nearest_multiple_$t(x, LOG2_E_$t.x, k);
+    precise Pair_$t r = Pair_$t(fma(multiple, -LN_2_$t.x, x), multiple * -LN_2_$t.y);
+    return r;
+}
+
+// @routine exp_curvature_$t for f32 f64
+// @needs exp_series_$t
+// exp(r) - 1 - r.
+$T exp_curvature_$t($T r) {
+    precise $T result = r * r * exp_series_$t(r);
+    return result;
+}
+
+// @routine finish_exp_$t for f32 f64
+// @needs add_to_exponent_$t float_format_$t from_significand_$t non_finite_$t
+// exp(x) from exp(r) and k.
+$T finish_exp_$t($T x, $T exp_r, int k) {
+    const $T normal_limit = $T(EXPONENT_BIAS_$t - 2) * 0.693$F;
+    precise $T result = add_to_exponent_$t(exp_r, k);
+    precise bool normal = abs(x) < normal_limit;
+    if (!normal) {
+        precise bool near = abs(x) < 1.5$F * normal_limit, negative = x < 0.0$F;
+        precise $T overflowed = x + INFINITE_$t;
+        result = near ? from_significand_$t(exp_r, k) : negative ? 0.0$F : overflowed;
+    }
+    return result;
+}
+
+// @routine exp_$t for f32 f64
+// @needs reduce_by_ln_2_$t exp_series_$t finish_exp_$t
+$T exp_$t($T x) {
+    int k;
+    precise Pair_$t parts = reduce_by_ln_2_$t(x, k);
+    precise $T r = parts.x + parts.y;
+    precise $T exp_r = fma(fma(exp_series_$t(r), r, 1.0$F), r, 1.0$F);
+    return finish_exp_$t(x, exp_r, k);
+}
+
+// @routine exp_of_pair_$t for f32 f64
+// @needs reduce_by_ln_2_$t exp_curvature_$t finish_exp_$t full_sum_$t ordered_sum_$t
+// Within a third of an ULP before its last rounding, so a representable result comes out exactly.
+$T exp_of_pair_$t(Pair_$t x) {
+    int k;
+    precise Pair_$t r = reduce_by_ln_2_$t(x.x, k);
+    r.y += x.y;
+    r = full_sum_$t(r.x, r.y);
+    precise Pair_$t linear = ordered_sum_$t(1.0$F, r.x);
+    precise $T exp_r = linear.x + (fma(r.y, linear.x, linear.y) + exp_curvature_$t(r.x));
+    return finish_exp_$t(x.x, exp_r, k);
+}
+
+// @routine expm1_$t for f32 f64
+// @needs reduce_by_ln_2_$t exp_curvature_$t binade_$t float_format_$t EPSILON_$t
+$T expm1_$t($T x) {
+    const $T overflowing = ($T(EXPONENT_BIAS_$t) + 1.4$F) * 0.6931$F;
+    int k;
+    precise Pair_$t parts = reduce_by_ln_2_$t(clamp(x, -64.0$F, overflowing), k);
+    precise $T r = parts.x + parts.y;
+    // Half of the result, since 2^k itself may overflow. The terms that cancel are exact.
+    precise $T scale = binade_$t(k - 1);
+    precise $T linear = fma(scale, parts.x, scale - 0.5$F);
+    precise $T result = 2.0$F * fma(scale, parts.y + exp_curvature_$t(r), linear);
+    precise bool differs_from_x = abs(x) > 0.25$F * EPSILON_$t;
+    return differs_from_x ? result : x;
+}
+
+// @routine logaddexp_$t for f32 f64
+// @needs exp_of_pair_$t log1p_$t full_sum_$t
+$T logaddexp_$t($T a, $T b) {
+    precise bool ascending = a < b, same = a == b;
+    precise $T larger = ascending ? b : a, smaller = ascending ? a : b;
+    // Equal infinities have no difference.
+    precise Pair_$t gap = same ? Pair_$t(0.0$F) : full_sum_$t(smaller, -larger);
+    precise $T result = larger + log1p_$t(exp_of_pair_$t(gap));
+    return result;
+}

@@ -1,0 +1,184 @@
+"""Derives the constants and polynomials of the transcendental routines, and writes them as GLSL.
+
+Run it from anywhere: `python scripts/derive_coefficients.py`. It needs mpmath.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from mpmath import mp, mpf
+
+TARGET = Path(__file__).parents[1] / "glarray/_kernels/glsl/coefficients.glsl"
+WORKING_BITS = 1400  # more than float64's table of 2/pi holds
+NODES = 96
+
+
+class Width(NamedTuple):
+    suffix: str
+    scalar: str
+    vector: str
+    info: np.finfo
+    window_bits: int
+    """How many bits of 2/pi `reduce_huge_angle` multiplies by."""
+
+    @property
+    def bits(self) -> int:
+        return self.info.nmant + 1
+
+    def literal(self, value: mpf) -> str:
+        return str(self.info.dtype.type(value)) + ("lf" if self.scalar == "double" else "")
+
+
+WIDTHS = (
+    Width("f32", "float", "vec", np.finfo(np.float32), 96),
+    Width("f64", "double", "dvec", np.finfo(np.float64), 192),
+)
+
+
+class Series(NamedTuple):
+    """A polynomial P for which `head + factor * P(v)` approximates `function`.
+
+    All are functions of x, on an interval of x. v is x, or its square if `even`.
+    """
+
+    name: str
+    formula: str
+    function: Callable[[mpf], mpf]
+    head: Callable[[mpf], mpf]
+    factor_power: int
+    interval: tuple[float, float]
+    even: bool = True
+    tolerance: float = 0.3
+    """The greatest relative error, as a multiple of the unit roundoff."""
+
+
+# Each interval leaves room for a reduction that rounds to the farther of two multiples.
+_ANGLES = (0, 0.805)
+SERIES = (
+    Series("exp", "expm1(x) = x + x^2 P(x)", mp.expm1, mpf, 2, (-0.347, 0.347), even=False),
+    Series("log", "log1p(x) = x + x^2 P(x)", mp.log1p, mpf, 2, (-0.293, 0.415), even=False),
+    Series(
+        "log_ratio",
+        "log((1 + x) / (1 - x)) = 2 x + 2/3 x^3 + x^5 P(x^2)",
+        lambda x: 2 * mp.atanh(x),
+        lambda x: 2 * x + 2 * x**3 / 3,
+        5,
+        (0, 0.172),
+        tolerance=2**-12,  # pow multiplies this error by up to 745
+    ),
+    Series("sin", "sin(x) = x + x^3 P(x^2)", mp.sin, mpf, 3, _ANGLES),
+    Series("cos", "cos(x) = 1 + x^2 P(x^2)", mp.cos, lambda x: mpf(1), 2, _ANGLES),
+    Series("tan", "tan(x) = x + x^3 P(x^2)", mp.tan, mpf, 3, _ANGLES),
+    Series("asin", "asin(x) = x + x^3 P(x^2)", mp.asin, mpf, 3, (0, 0.5)),
+    Series("atan", "atan(x) = x + x^3 P(x^2)", mp.atan, mpf, 3, (0, 1)),
+    Series("tanh", "tanh(x) = x + x^3 P(x^2)", mp.tanh, mpf, 3, (0, 0.625)),
+)
+
+
+def rounded(value: mpf, bits: int) -> mpf:
+    with mp.workprec(bits):
+        return +value
+
+
+def parts(value: mpf, *lengths: int) -> list[mpf]:
+    """Numbers of so many bits each, whose sum is as near to the value as it can be."""
+    found: list[mpf] = []
+    for bits in lengths:
+        found.append(rounded(value - sum(found), bits))
+    return found
+
+
+def fit(series: Series, terms: int, bits: int) -> tuple[list[mpf], mpf]:
+    """Coefficients from the lowest up, and their greatest relative error in unit roundoffs.
+
+    Least squares at Chebyshev nodes comes close to the minimax polynomial. The coefficients are
+    rounded one at a time, and the later ones fitted again to make up for it.
+    """
+    start, end = series.interval
+    nodes = [start + (end - start) * mp.sinpi(mpf(i) / (2 * NODES)) ** 2 for i in range(NODES + 1)]
+    nodes = [x for x in nodes if abs(x) > 1e-9]  # where the relative error is 0 / 0
+    errors = [1 - series.head(x) / series.function(x) for x in nodes]
+    powers = [series.factor_power + (2 if series.even else 1) * term for term in range(terms)]
+    weights = [1 / series.function(x) for x in nodes]
+    columns = [[w * x**power for x, w in zip(nodes, weights, strict=True)] for power in powers]
+    gram = mp.matrix([[mp.fdot(a, b) for a in columns] for b in columns])
+    coefficients = []
+    for term, column in enumerate(columns):
+        moments = [mp.fdot(later, errors) for later in columns[term:]]
+        coefficient = rounded(mp.lu_solve(gram[term:, term:], moments)[0], bits)
+        errors = [error - coefficient * value for error, value in zip(errors, column, strict=True)]
+        coefficients.append(coefficient)
+    return coefficients, max(map(abs, errors)) * 2**bits
+
+
+def polynomial(series: Series, width: Width) -> str:
+    """The shortest polynomial that meets the tolerance, by Horner's rule."""
+    fits = (fit(series, terms, width.bits) for terms in count(2))
+    coefficients, error = next(found for found in fits if found[1] < series.tolerance)
+    highest, *others = map(width.literal, reversed(coefficients))
+    name = f"{series.name}_series_{width.suffix}"
+    return "\n".join(
+        [
+            f"// @routine {name}",
+            f"// {series.formula} on {list(series.interval)},",
+            f"// with a relative error of {float(error):.2g} * 2^-{width.bits}.",
+            f"{width.scalar} {name}({width.scalar} v) {{",
+            f"    precise {width.scalar} p = {highest};",
+            *(f"    p = fma(p, v, {coefficient});" for coefficient in others),
+            "    return p;",
+            "}",
+        ]
+    )
+
+
+def constants(width: Width) -> Iterator[str]:
+    """Each as the sum of its components."""
+    bits = width.bits
+    table = {
+        # The first part is short, so that its product with any exponent is exact.
+        "LN_2": parts(mp.ln2, bits - width.info.nexp, bits),
+        "LOG2_E": parts(1 / mp.ln2, bits, bits),
+        "LOG10_E": parts(1 / mp.ln10, bits, bits),
+        "TWO_THIRDS": parts(mpf(2) / 3, bits, bits),
+        "QUARTER_TURN": parts(mp.pi / 2, bits, bits, bits),
+    }
+    for stem, values in table.items():
+        name, vector = f"{stem}_{width.suffix}", f"{width.vector}{len(values)}"
+        literals = ", ".join(map(width.literal, values))
+        yield f"// @routine {name}\nconst {vector} {name} =\n    {vector}({literals});"
+
+
+def two_over_pi(width: Width) -> str:
+    """A chain of selections, since a driver may copy an indexed array into every invocation."""
+    last_byte = (width.info.maxexp - width.bits) // 8
+    scale = 8 * last_byte + width.window_bits - 2
+    table = int(mp.ldexp(2 / mp.pi, scale))
+    name = f"two_over_pi_{width.suffix}"
+    lines = [
+        f"// @routine {name}",
+        f"// The integer part of 2^{scale} * 2/pi, in blocks of 16 bytes from the lowest up.",
+        f"uvec4 {name}(uint block) {{",
+        "    uvec4 bits = uvec4(0u);",
+    ]
+    for block in range(-(-scale // 128)):
+        words = (table >> 128 * block + 32 * word & 0xFFFFFFFF for word in range(4))
+        literals = ", ".join(f"0x{word:08X}u" for word in words)
+        lines.append(f"    bits = block == {block}u ? uvec4({literals}) : bits;")
+    return "\n".join([*lines, "    return bits;", "}"])
+
+
+def main() -> None:
+    mp.prec = WORKING_BITS
+    routines = ["// Written by scripts/derive_coefficients.py. Change that, and run it again."]
+    for width in WIDTHS:
+        routines += [*constants(width), two_over_pi(width)]
+        with mp.workprec(400):
+            routines += [polynomial(series, width) for series in SERIES]
+    TARGET.write_text("\n\n".join(routines) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
