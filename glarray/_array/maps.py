@@ -62,44 +62,42 @@ class _Recipe:
 
 
 @lru_cache(CACHE_SIZE)
-def _recipe(name: str, *operands: Layout | type) -> _Recipe:
-    given = [
+def _recipe(name: str, *operands: Any) -> _Recipe:
+    """Each operand is an array's layout or a scalar's type."""
+    given: list[Any] = [
         o.dtype if isinstance(o, Layout) else o if o in _WEAK else np.dtype(o) for o in operands
     ]
     if name == "where":
-        common = np.result_type(*(dtype() if dtype in _WEAK else dtype for dtype in given[1:]))
+        common = np.result_type(*(kind() if isinstance(kind, type) else kind for kind in given[1:]))
         resolved = BOOL, common, common, common
     else:
         resolved = getattr(np, name).resolve_dtypes((*given, None))
     return _Recipe(name, operands, tuple(map(as_dtype, resolved)))
 
 
-def _key(value: Any) -> Layout | type:
-    return value._layout if isinstance(value, ndarray) else type(value)
-
-
-def _operands(*values: Any) -> list[Any]:
-    """Scalars as they are, and all else as arrays."""
-    device = convert.device_of(*values)
-    return [v if type(v) in _SCALAR_TYPES else convert.as_array(v, device) for v in values]
-
-
-def _record(recipe: _Recipe, *values: Any) -> ndarray:
+def _prepare(name: str, *values: Any) -> tuple[_Recipe, list[Any]]:
+    """The recipe, and the operands with all but the scalars made into arrays."""
     operands = [
-        value if isinstance(value, ndarray) else _constant(value, form)
-        for value, form in zip(values, recipe.scalars, strict=True)
+        value
+        if type(value) is ndarray or type(value) in _SCALAR_TYPES
+        else convert.as_array(value, convert.device_of(*values))
+        for value in values
     ]
+    keys: list[Any] = [x._layout if type(x) is ndarray else type(x) for x in operands]
+    return _recipe(name, *keys), operands
+
+
+def _record(recipe: _Recipe, *operands: Any) -> ndarray:
+    inputs, offsets = [], []
+    for x, form in zip(operands, recipe.scalars, strict=True):
+        is_array = type(x) is ndarray
+        inputs.append(x._storage.node if is_array else Node(form, words_of(x, form.result.dtype)))
+        offsets.append(x._offset if is_array else 0)
     result = recipe.form.result
     if not result.size:
         return primitives.constant(0, result.dtype, result.shape, result.device)
-    offsets = tuple(x._offset for x in operands)
-    inputs = tuple(x._storage.node for x in operands)
-    node = record(recipe.form, inputs, offsets if any(offsets) else ())
+    node = record(recipe.form, tuple(inputs), tuple(offsets) if any(offsets) else ())
     return array_of(Storage(node), result, 0, recipe.access)
-
-
-def _constant(value: Any, form: Form) -> ndarray:
-    return primitives.whole(Node(form, words_of(value, form.result.dtype)))
 
 
 def unary(name: str, x: Any) -> ndarray:
@@ -113,25 +111,29 @@ def unary(name: str, x: Any) -> ndarray:
 
 
 def operate(name: str, a: Any, b: Any) -> ndarray:
-    """An operator: `binary`, but it leaves operands that it does not know to their own class."""
-    first, second = type(a), type(b)
-    if first is ndarray and second is ndarray:
-        recipe = _recipe(name, a._layout, b._layout)
-        inputs, offsets = (a._storage.node, b._storage.node), (a._offset, b._offset)
-    elif first is ndarray and second is float:
-        recipe = _recipe(name, a._layout, float)
-        form = recipe.scalars[1]
-        inputs = a._storage.node, Node(form, words_of(b, form.result.dtype))
-        offsets = a._offset, 0
-    elif first is float and second is ndarray:
-        recipe = _recipe(name, float, b._layout)
-        form = recipe.scalars[0]
-        inputs = Node(form, words_of(a, form.result.dtype)), b._storage.node
-        offsets = 0, b._offset
-    elif isinstance(a, _OPERAND_TYPES) and isinstance(b, _OPERAND_TYPES):
+    """An operator. It is `binary` with the common cases unrolled, and defers to unknown types."""
+    first: Any = type(a)
+    second: Any = type(b)
+    try:
+        if first is ndarray and second is ndarray:
+            recipe = _recipe(name, a._layout, b._layout)
+            inputs, offsets = (a._storage.node, b._storage.node), (a._offset, b._offset)
+        elif first is ndarray and second in _SCALAR_TYPES:
+            recipe = _recipe(name, a._layout, second)
+            form = recipe.scalars[1]
+            inputs = a._storage.node, Node(form, words_of(b, form.result.dtype))
+            offsets = a._offset, 0
+        elif first in _SCALAR_TYPES and second is ndarray:
+            recipe = _recipe(name, first, b._layout)
+            form = recipe.scalars[0]
+            inputs = Node(form, words_of(a, form.result.dtype)), b._storage.node
+            offsets = 0, b._offset
+        elif isinstance(a, _OPERAND_TYPES) and isinstance(b, _OPERAND_TYPES):
+            return binary(name, a, b)
+        else:
+            return NotImplemented  # type: ignore[no-any-return]
+    except OverflowError:  # which is no error in a comparison
         return binary(name, a, b)
-    else:
-        return NotImplemented  # type: ignore[no-any-return]
     if not recipe.direct:
         return binary(name, a, b)
     node = record(recipe.form, inputs, () if offsets == (0, 0) else offsets)
@@ -139,20 +141,23 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
 
 
 def binary(name: str, a: Any, b: Any) -> ndarray:
-    a, b = _operands(a, b)
-    recipe = _recipe(name, _key(a), _key(b))
+    recipe, (a, b) = _prepare(name, a, b)
     if name == "pow":
         return _power(recipe, a, b)
-    if name in _COMPARISONS and recipe.form.detail[0].kind in "iu":
+    if name in _COMPARISONS and _is_integer(a) and _is_integer(b):
         return _compare_integers(recipe, a, b)
     return _record(recipe, a, b)
 
 
 def where(condition: Any, a: Any, b: Any) -> ndarray:
-    operands = _operands(condition, a, b)
-    result = _record(_recipe("where", *map(_key, operands)), *operands)
+    recipe, operands = _prepare("where", condition, a, b)
+    result = _record(recipe, *operands)
     result._access = WRITABLE
     return result
+
+
+def _is_integer(value: Any) -> bool:
+    return type(value) is int or (hasattr(value, "dtype") and value.dtype.kind in "iu")
 
 
 def _power(recipe: _Recipe, base: Any, exponent: Any) -> ndarray:

@@ -34,11 +34,12 @@ def _function(library: ctypes.CDLL, name: str, result: Any, *arguments: Any) -> 
 
 def _create(**settings: Any) -> Any:
     # moderngl hands the newest context to whoever calls get_context(); ours is not for them.
-    default = moderngl._store.default_context
+    store = vars(moderngl)["_store"]
+    default = store.default_context
     try:
         return moderngl.create_context(require=_GL_VERSION, standalone=True, **settings)
     finally:
-        moderngl._store.default_context = default
+        store.default_context = default
 
 
 class _Egl:

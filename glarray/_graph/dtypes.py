@@ -1,5 +1,6 @@
 """The dtypes that a device can hold. They are NumPy's own objects."""
 
+import struct
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,10 @@ _CODES = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"
 SUPPORTED: tuple[DType, ...] = tuple(map(np.dtype, _CODES))
 
 _BY_KIND_AND_SIZE = {(dtype.kind, dtype.itemsize): dtype for dtype in SUPPORTED}
+_PACKERS = {
+    np.dtype(code): struct.Struct(f"={code}{'x' * (4 - struct.calcsize(code))}").pack
+    for code in "bhiqBHIQfd"
+}
 _REFUSED = {
     "S": "strings",
     "U": "strings",
@@ -59,5 +64,10 @@ def extreme(dtype: DType, *, highest: bool) -> complex:
 
 def words_of(value: Any, dtype: DType) -> bytes:
     """The bits of one value, padded to whole 32-bit words."""
+    if type(value) is float or type(value) is int:
+        try:
+            return _PACKERS[dtype](value)  # several times quicker than a NumPy scalar
+        except (KeyError, OverflowError, struct.error):
+            pass  # NumPy has the conversion, or the right error
     bits: bytes = dtype.type(value).tobytes()
     return bits.ljust(4, b"\0")

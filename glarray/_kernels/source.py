@@ -58,7 +58,7 @@ class Source:
     def apply(self, op: str, result: DType, takes: DType, *arguments: str) -> str:
         """An op on arguments of which the last has dtype `takes`."""
         if op == "cast":
-            return self._cast(*arguments, takes, result)
+            return self._cast(arguments[0], takes, result)
         if op == "bitcast":
             return self.decode(result, self.encode(takes, *arguments))
         name = suffix(takes)

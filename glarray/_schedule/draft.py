@@ -75,7 +75,7 @@ class Step(NamedTuple):
 
 class Output(NamedTuple):
     slot: int
-    index: Affine
+    element: Affine
     reason: str
 
 

@@ -78,7 +78,7 @@ class _Lowering:
         for (slot, index), step in reversed(draft.steps.items()):
             if self._graph[slot].edges:
                 self._values[slot, index] = self._compute(slot, step)
-        values = [self._element(output.slot, output.index) for output in draft.outputs]
+        values = [self._element(output.slot, output.element) for output in draft.outputs]
         stores = tuple(
             self._store(len(self._inputs) + number, output, value)
             for number, (output, value) in enumerate(zip(draft.outputs, values, strict=True))
@@ -116,9 +116,9 @@ class _Lowering:
     def _target(self, output: Output) -> tuple[DType, Affine]:
         vertex = self._graph[output.slot]
         if self._draft.writes:
-            step = self._draft.steps[output.slot, output.index]
+            step = self._draft.steps[output.slot, output.element]
             return vertex.edges[0].layout.dtype, step.sources[0]
-        return vertex.form.result.dtype, output.index
+        return vertex.form.result.dtype, output.element
 
     def _indices(self) -> Iterator[Affine]:
         """Every index that the shader computes."""

@@ -1,0 +1,188 @@
+"""What fuses, what is stored, and that none of it shows in the results."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import glarray as gl
+from glarray._schedule import heuristics
+from tests.support import assert_same, check, sample
+
+STEPS = [
+    lambda a, b: a + b,
+    lambda a, b: a - b,
+    lambda a, b: a * b,
+    lambda a, b: a / b,
+    lambda a, b: -a,
+    lambda a, b: a * 0.0,
+    lambda a, b: a + 0.0,
+    lambda a, b: a * (a < b),
+    lambda a, b: a * gl.sign(b),
+    lambda a, b: gl.sqrt(a),
+    lambda a, b: gl.exp(a),
+    lambda a, b: gl.log(a),
+    lambda a, b: gl.maximum(a, b),
+    lambda a, b: gl.where(~(a < b), a, b),
+    lambda a, b: gl.astype(gl.astype(a, gl.float16), a.dtype),
+    lambda a, b: gl.astype(gl.astype(a, gl.float32), a.dtype),
+]
+
+
+@pytest.mark.numeric
+@given(
+    st.sampled_from(["float16", "float32", "float64"]),
+    st.lists(st.tuples(st.sampled_from(STEPS), *[st.integers(-2, -1)] * 2), min_size=2, max_size=6),
+)
+def test_fused_and_unfused_have_the_same_bits(dtype, steps):
+    edges = [0.0, -0.0, 1.0, -1.0, np.inf, -np.inf, np.nan, 6e4, 1e-4]
+    grid = np.meshgrid(*[np.append(sample(20, dtype), np.array(edges, dtype))] * 2)
+
+    def run(fused):
+        values = [gl.asarray(x) for x in grid]
+        for step, a, b in steps:
+            values = [values[-1], step(values[a], values[b])]
+            if not fused:
+                gl.evaluate(values[-1])
+        return values[-1]
+
+    assert_same(run(fused=True), run(fused=False))
+
+
+def softmax(xp, x):
+    e = xp.exp(x - xp.max(x, axis=1, keepdims=True))
+    return e / xp.sum(e, axis=1, keepdims=True)
+
+
+def stencil_step(xp, u):
+    u[1:-1, 1:-1] = u[:-2, 1:-1] + u[2:, 1:-1] - u[1:-1, :-2] * u[1:-1, 2:]
+    return u
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        lambda xp, x: xp.exp(-x * x) * xp.sin(x) + xp.sqrt(x * x + 1),
+        lambda xp, x: xp.astype(x.T[::-1] * 9, xp.int8) + xp.arange(48),
+        lambda xp, x: xp.roll(x + 1, 3, axis=1) - xp.concat([x[5:], x[:5] * 2]),
+        lambda xp, x: xp.reshape(x.T + 1, -1)[1::2] * 2,
+        lambda xp, x: x[[3, 1, 1]] * 2,
+        lambda xp, x: (x + 1, x > 0, xp.astype(x, xp.float64)),
+        lambda xp, x: (xp.sum(x * x, axis=1), xp.max(x, axis=1), xp.argmin(x, axis=1)),
+        lambda xp, x: xp.sum((x[:, None, :8] - x[:5, :8]) ** 2, axis=-1),
+        lambda xp, x: xp.std(x, axis=1),
+        softmax,
+        stencil_step,
+    ],
+    ids=lambda program: f"line {program.__code__.co_firstlineno}",
+)
+@pytest.mark.parametrize("large", [False, True], ids=["small", "as if large"])
+def test_one_dispatch(program, large, altered):
+    if large:
+        altered(heuristics, "LARGE", 0)
+    assert check(program, sample((48, 160), "float32"), rtol=1e-5, atol=1e-6).dispatches == 1
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float64", "complex128"])
+@pytest.mark.parametrize("columns", [96, 101])
+def test_chunks_that_are_shifted_wrapped_or_ragged(dtype, columns, altered):
+    def program(xp, x):
+        shifted = x[1:, 3:] + x[:-1, :-3]
+        centred = x - xp.max(x, axis=1, keepdims=True)
+        return xp.roll(x, 5, 1) + xp.roll(x, (1, -1), (0, 1)) + x[0], shifted, centred
+
+    altered(heuristics, "LARGE", 0)
+    check(program, sample((7, columns), dtype))
+
+
+def test_a_held_value_is_stored_by_the_kernel_that_passes_it():
+    x = gl.asarray(sample((300, 300), "float32"))
+    held = x * x
+    gl.evaluate(gl.sum(held + 1, axis=1))
+    before = gl.stats()
+    assert_same(held, np.asarray(x) ** 2)
+    assert (gl.stats() - before).dispatches == 0
+
+
+def test_a_held_broadcast_expansion_is_not_stored():
+    host = sample(2000, "float32")
+    x = gl.asarray(host)
+    gl.clear_caches()
+    before = gl.stats()
+    distances = gl.abs(x[:, None] - x)
+    assert_same(gl.max(distances, axis=1), np.abs(host[:, None] - host).max(axis=1))
+    x[:5] = 0
+    assert_same(distances[3], np.abs(host[3] - host))
+    change = gl.stats() - before
+    assert change.bytes_in_use + change.bytes_pooled < 100_000
+
+
+def test_repeated_stencils_do_not_grow_exponentially():
+    def program(xp, x):
+        for _ in range(40):
+            x = x + xp.roll(x, 1, 0) + xp.roll(x, -1, 1)
+        return x
+
+    change = check(program, sample((9, 11), "int32"))
+    assert change.dispatches <= 40
+    assert change.compiles <= 4
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda x: x.__iadd__(1),
+        lambda x: x.__setitem__(7, 1),
+        lambda x: x[5].__imul__(2),
+        lambda x: x.__setitem__([3, 1], 2),
+        lambda x: x.__setitem__(1, x[0] + x[2]),
+    ],
+)
+def test_writes_reuse_the_buffer(write):
+    host = sample((500, 500), "float32")
+    x = gl.asarray(host)
+    gl.clear_caches()
+    before = gl.stats()
+    write(x)
+    write(host)
+    assert_same(x, host)
+    change = gl.stats() - before
+    assert change.bytes_in_use + change.bytes_pooled < host.nbytes / 10
+
+
+def test_eight_bindings_and_few_groups(lower_limits):
+    def program(xp, *arrays):
+        total = sum(x * n for n, x in enumerate(arrays))
+        return total, xp.sum(total, axis=1), *(x + total for x in arrays)
+
+    lower_limits(buffers=8, groups=5)
+    check(program, *(sample((90, 1001), "int32", seed) for seed in range(20)))
+    with pytest.raises(gl.DeviceError, match="groups"):
+        gl.evaluate(gl.arange(10**6) + 1)
+
+
+def test_an_array_past_the_binding_limit_is_refused_but_can_be_fused_away(lower_limits):
+    lower_limits(binding_bytes=1 << 16)
+    x = gl.arange(1000)
+    table = x[:, None] * x
+    with pytest.raises(MemoryError, match="8,000,000 bytes"):
+        gl.evaluate(table)
+    assert int(gl.sum(table)) == (999 * 500) ** 2
+
+
+def test_loops_in_routines_stay_under_the_drivers_cap():
+    x = np.full((2, 64, 64, 64), 1.7e308)
+    check(lambda xp, x: xp.max(xp.max(xp.max(x % 3e-300, axis=3), axis=2), axis=1), x)
+
+
+def test_explain_says_what_fuses_and_why_kernels_end():
+    x = gl.asarray(sample((300, 300), "float32"))
+    y = gl.exp(x - gl.sum(x))
+    before = gl.stats()
+    text = gl.explain(y)
+    assert (gl.stats() - before).dispatches == 0
+    assert "subtract, exp" in text and "a pass of a long reduction" in text
+    assert "float exp_f32(" in text and "sin_f32" not in text
+    gl.evaluate(y)
+    assert text.startswith(f"{(gl.stats() - before).dispatches} kernels")
+    assert gl.explain(y).startswith("0 kernels")

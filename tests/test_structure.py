@@ -1,0 +1,50 @@
+"""The layers of the package, and the GLSL library's bookkeeping."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+import glarray as gl
+from glarray._kernels.library import Library, library
+
+PACKAGE = Path(gl.__file__).parent
+LAYERS = ["_graph", "_gl", "_kernels", "_schedule", "_engine", "_array", "_api", "_numpy"]
+PURE = {"_kernels", "_schedule"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.split(".")
+
+
+def test_imports_point_down():
+    for height, layer in enumerate(LAYERS):
+        allowed = set(LAYERS[: height + 1]) - ({"_gl"} if layer in PURE else set())
+        for path in (PACKAGE / layer).rglob("*.py"):
+            for top, *rest in imports(path):
+                assert top != "glarray" or (rest and rest[0] in allowed), (path, rest)
+                assert top not in ("moderngl", "ctypes") or layer == "_gl", path
+
+
+def test_routines_declare_exactly_what_they_call():
+    routines = library().routines
+    for name, routine in routines.items():
+        code = re.sub(r"//.*", "", routine.source)
+        used = set(re.findall(r"\w+", code)) & routines.keys() - {name}
+        assert used == set(routine.needs), name
+
+
+def test_linking_sorts_and_leaves_out_the_unused():
+    text = "// @routine top\n// @needs base\nT\n// @routine base\nB\n// @routine other\nO\n"
+    assert Library([text]).link(["top"]).split() == ["B", "T"]
+
+
+def test_a_cycle_is_an_error():
+    text = "// @routine a\n// @needs b\nA\n// @routine b\n// @needs a\nB\n"
+    with pytest.raises(ValueError, match="cycle"):
+        Library([text]).link(["a"])
