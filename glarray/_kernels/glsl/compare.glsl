@@ -67,6 +67,12 @@ bool isnan_$t($T x) { precise bool result = isnan(x); return result; }
 // @routine isnan_$t for c64 c128
 bool isnan_$t($T z) { precise bool result = isnan(z.x) || isnan(z.y); return result; }
 
+// @routine isinf_$t for b8 i32 u32 i64 u64
+bool isinf_$t($T x) { return false; }
+
+// @routine isfinite_$t for b8 i32 u32 i64 u64
+bool isfinite_$t($T x) { return true; }
+
 // @routine maximum_$t for b8 i32 u32 i64 u64 f32 f64 c64 c128
 // @needs greater_$t isnan_$t
 // The built-in max and min drop NaN.
@@ -75,6 +81,15 @@ $T maximum_$t($T a, $T b) { return greater_$t(a, b) || isnan_$t(a) ? a : b; }
 // @routine minimum_$t for b8 i32 u32 i64 u64 f32 f64 c64 c128
 // @needs less_$t isnan_$t
 $T minimum_$t($T a, $T b) { return less_$t(a, b) || isnan_$t(a) ? a : b; }
+
+// @routine maximum_f16
+// @needs greater_equal_f32 isnan_f32
+// Given two zeros, NumPy returns the first in float16 and the second in the wider types.
+float maximum_f16(float a, float b) { return greater_equal_f32(a, b) || isnan_f32(a) ? a : b; }
+
+// @routine minimum_f16
+// @needs less_equal_f32 isnan_f32
+float minimum_f16(float a, float b) { return less_equal_f32(a, b) || isnan_f32(a) ? a : b; }
 
 // @routine argmax_prefers_$t for b8 i32 u32 i64 u64 f32 f64 c64 c128
 // @needs greater_$t isnan_$t

@@ -13,20 +13,31 @@ $T multiply_$t($T a, $T b) { precise $T result = a * b; return result; }
 // @needs multiply_$t
 $T square_$t($T x) { return multiply_$t(x, x); }
 
-// @routine divide_$t for f32 f64
-$T divide_$t($T a, $T b) { precise $T result = a / b; return result; }
+// @routine positive_$t for i32 u32 i64 u64 f32 f64
+$T positive_$t($T x) { return x; }
 
-// @routine sqrt_$t for f32 f64
-$T sqrt_$t($T x) { precise $T result = sqrt(x); return result; }
+// @routine conj_$t for i32 u32 i64 u64 f32 f64
+$T conj_$t($T x) { return x; }
+
+// @routine sign_$t for f32 f64
+// @needs copysign_$t opaque_$t
+$T sign_$t($T x) {
+    precise $T result = isnan(x) ? x : x == 0.0$F ? 0.0$F : copysign_$t(1.0$F, x);
+    return opaque_$t(result);
+}
 
 // @routine floor_$t for f32 f64
 $T floor_$t($T x) { precise $T result = floor(x); return result; }
 
 // @routine ceil_$t for f32 f64
-$T ceil_$t($T x) { precise $T result = ceil(x); return result; }
+// @needs copysign_$t
+// Mesa 22 loses the sign of a double that rounds up to zero.
+$T ceil_$t($T x) { precise $T result = ceil(x); return copysign_$t(result, x); }
 
 // @routine trunc_$t for f32 f64
-$T trunc_$t($T x) { precise $T result = trunc(x); return result; }
+// @needs abs_$t copysign_$t floor_$t
+// Mesa 26's trunc returns large doubles unchanged.
+$T trunc_$t($T x) { return copysign_$t(floor_$t(abs_$t(x)), x); }
 
 // @routine rint_f32
 float rint_f32(float x) { precise float result = roundEven(x); return result; }

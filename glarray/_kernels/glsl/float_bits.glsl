@@ -20,6 +20,11 @@ double with_top_word_f64(double x, uint word) {
 // The same value, hidden from the compiler, which folds `x * 0.0` and `x + 0.0` despite `precise`.
 $T opaque_$t($T x) { return with_top_word_$t(x, top_word_$t(x) ^ OPAQUE_ZERO); }
 
+// @routine undefined_$t for f32 f64
+// @needs with_top_word_$t
+// A NaN.
+$T undefined_$t() { return with_top_word_$t($T(0), 0x7FF80000u | OPAQUE_ZERO); }
+
 // @routine signbit_$t for f32 f64
 // @needs top_word_$t
 bool signbit_$t($T x) { return int(top_word_$t(x)) < 0; }
@@ -46,3 +51,76 @@ bool isfinite_f32(float x) { return (floatBitsToUint(x) & 0x7F800000u) != 0x7F80
 
 // @routine isfinite_f64
 bool isfinite_f64(double x) { return (unpackDouble2x32(x).y & 0x7FF00000u) != 0x7FF00000u; }
+
+// @routine neighbour_bits
+// @needs add_u64 subtract_u64 less_u64
+// The number after `a` towards `b`. All three are aligned to the top of 64 bits, whatever the type.
+uvec2 neighbour_bits(uvec2 a, uvec2 b, uvec2 last_place) {
+    const uvec2 SIGN = uvec2(0u, 0x80000000u);
+    if (a == b || ((a | b) & ~SIGN) == uvec2(0u)) return b;
+    if ((a & ~SIGN) == uvec2(0u)) return b & SIGN | last_place;
+    bool outwards = (a & SIGN) == (b & SIGN) && less_u64(a, b);
+    return outwards ? add_u64(a, last_place) : subtract_u64(a, last_place);
+}
+
+// @routine nextafter_f16
+// @needs neighbour_bits decode_f16 encode_f16
+// Given two zeros, NumPy returns the first in float16 and the second in the wider types.
+float nextafter_f16(float a, float b) {
+    uvec2 from = uvec2(0u, encode_f16(a) << 16), to = uvec2(0u, encode_f16(b) << 16);
+    float next = decode_f16(neighbour_bits(from, to, uvec2(0u, 0x10000u)).y >> 16);
+    precise float result = isnan(a) || a == b ? a : isnan(b) ? b : next;
+    return result;
+}
+
+// @routine nextafter_f32
+// @needs neighbour_bits
+float nextafter_f32(float a, float b) {
+    uvec2 from = uvec2(0u, floatBitsToUint(a)), to = uvec2(0u, floatBitsToUint(b));
+    precise uvec2 next = isnan(a) ? from : isnan(b) ? to : neighbour_bits(from, to, uvec2(0u, 1u));
+    return uintBitsToFloat(next.y);
+}
+
+// @routine nextafter_f64
+// @needs neighbour_bits
+double nextafter_f64(double a, double b) {
+    uvec2 from = unpackDouble2x32(a), to = unpackDouble2x32(b);
+    precise uvec2 next = isnan(a) ? from : isnan(b) ? to : neighbour_bits(from, to, uvec2(1u, 0u));
+    return packDouble2x32(next);
+}
+
+// @routine float_format_f32
+const int FRACTION_BITS_f32 = 23, TOP_FRACTION_BITS_f32 = 23, EXPONENT_BIAS_f32 = 127;
+
+// @routine float_format_f64
+const int FRACTION_BITS_f64 = 52, TOP_FRACTION_BITS_f64 = 20, EXPONENT_BIAS_f64 = 1023;
+
+// @routine binade_$t for f32 f64
+// @needs float_format_$t with_top_word_$t
+// 2^exponent, which must be a normal number.
+$T binade_$t(int exponent) {
+    return with_top_word_$t($T(0), uint(exponent + EXPONENT_BIAS_$t) << TOP_FRACTION_BITS_$t);
+}
+
+// @routine to_significand_$t for f32 f64
+// @needs float_format_$t binade_$t abs_$t top_word_$t with_top_word_$t
+// Writes the magnitude of a finite, nonzero `x` as a number in [1, 2) times 2^exponent. The
+// built-in frexp is wrong for subnormals.
+$T to_significand_$t($T x, out int exponent) {
+    const uint ONE = 1u << TOP_FRACTION_BITS_$t;
+    precise $T size = abs_$t(x);
+    int lift = top_word_$t(size) < ONE ? FRACTION_BITS_$t : 0;
+    size *= binade_$t(lift);
+    uint word = top_word_$t(size);
+    exponent = int(word / ONE) - EXPONENT_BIAS_$t - lift;
+    return with_top_word_$t(size, word % ONE + uint(EXPONENT_BIAS_$t) * ONE);
+}
+
+// @routine from_significand_$t for f32 f64
+// @needs float_format_$t binade_$t
+// x * 2^exponent, for an `x` near 1 and any exponent. Mesa 22's ldexp is wrong for doubles.
+$T from_significand_$t($T x, int exponent) {
+    int total = clamp(exponent, 2 - 2 * EXPONENT_BIAS_$t, 2 * EXPONENT_BIAS_$t), first = total >> 1;
+    precise $T result = x * binade_$t(first) * binade_$t(total - first);
+    return result;
+}

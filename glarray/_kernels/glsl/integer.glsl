@@ -38,3 +38,74 @@ $T bitwise_xor_$t($T a, $T b) { return a ^ b; }
 
 // @routine bitwise_invert_$t for i32 u32 i64 u64
 $T bitwise_invert_$t($T x) { return ~x; }
+
+// @routine bitwise_left_shift_$t for i32 u32
+// GLSL's shift counts wrap. In NumPy a count that is too long or negative shifts every bit out.
+$T bitwise_left_shift_$t($T x, $T count) { return uint(count) < 32u ? x << count : $T(0); }
+
+// @routine bitwise_right_shift_u32
+uint bitwise_right_shift_u32(uint x, uint count) { return count < 32u ? x >> count : 0u; }
+
+// @routine bitwise_right_shift_i32
+int bitwise_right_shift_i32(int x, int count) { return x >> min(uint(count), 31u); }
+
+// @routine negative_$t for i32 u32
+$T negative_$t($T x) { return $T(0) - x; }
+
+// @routine abs_$t for b8 u32 u64
+$T abs_$t($T x) { return x; }
+
+// @routine abs_i32
+// Not the built-in, whose result a compiler may take to be positive: the lowest integer stays.
+int abs_i32(int x) { return (x ^ x >> 31) - (x >> 31); }
+
+// @routine sign_i32
+int sign_i32(int x) { return clamp(x, -1, 1); }
+
+// @routine sign_u32
+uint sign_u32(uint x) { return min(x, 1u); }
+
+// @routine floor_$t for b8 i32 u32 i64 u64
+$T floor_$t($T x) { return x; }
+
+// @routine ceil_$t for b8 i32 u32 i64 u64
+$T ceil_$t($T x) { return x; }
+
+// @routine trunc_$t for b8 i32 u32 i64 u64
+$T trunc_$t($T x) { return x; }
+
+// @routine floor_divide_u32
+// Division by zero gives zero, as in NumPy.
+uint floor_divide_u32(uint a, uint b) { return b == 0u ? 0u : a / max(b, 1u); }
+
+// @routine floor_divide_i32
+// @needs floor_divide_u32 abs_i32
+// GLSL leaves negative operands undefined. A negative quotient is ~((|a| - 1) / |b|).
+int floor_divide_i32(int a, int b) {
+    int flip = a != 0 && b != 0 ? (a ^ b) >> 31 : 0;
+    return int(floor_divide_u32(uint(abs_i32(a) + flip), uint(abs_i32(b)))) ^ flip;
+}
+
+// @routine remainder_$t for i32 u32 i64 u64
+// @needs floor_divide_$t multiply_$t subtract_$t
+$T remainder_$t($T a, $T b) {
+    return b == $T(0) ? b : subtract_$t(a, multiply_$t(floor_divide_$t(a, b), b));
+}
+
+// @routine reciprocal_u32
+// NumPy converts 1.0 / x, so that zero gives what infinity is cast to.
+uint reciprocal_u32(uint x) { return uint(x == 1u); }
+
+// @routine reciprocal_i32
+int reciprocal_i32(int x) { return x == 0 ? int(0x80000000u) : x == 1 || x == -1 ? x : 0; }
+
+// @routine pow_$t for i32 u32
+// Negative exponents are refused before they get here.
+$T pow_$t($T base, $T exponent) {
+    $T result = $T(1);
+    for (uint bits = uint(exponent); bits != 0u; bits >>= 1) {
+        if ((bits & 1u) != 0u) result *= base;
+        base *= base;
+    }
+    return result;
+}
