@@ -143,12 +143,14 @@ def constants(width: Width) -> Iterator[str]:
         "LOG2_E": parts(1 / mp.ln2, bits, bits),
         "LOG10_E": parts(1 / mp.ln10, bits, bits),
         "TWO_THIRDS": parts(mpf(2) / 3, bits, bits),
+        "QUARTERS_PER_RADIAN": parts(2 / mp.pi, bits),
         "QUARTER_TURN": parts(mp.pi / 2, bits, bits, bits),
     }
     for stem, values in table.items():
-        name, vector = f"{stem}_{width.suffix}", f"{width.vector}{len(values)}"
+        name = f"{stem}_{width.suffix}"
+        kind = f"{width.vector}{len(values)}" if len(values) > 1 else width.scalar
         literals = ", ".join(map(width.literal, values))
-        yield f"// @routine {name}\nconst {vector} {name} =\n    {vector}({literals});"
+        yield f"// @routine {name}\nconst {kind} {name} =\n    {kind}({literals});"
 
 
 def two_over_pi(width: Width) -> str:

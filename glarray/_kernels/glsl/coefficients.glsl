@@ -16,6 +16,10 @@ const vec2 LOG10_E_f32 =
 const vec2 TWO_THIRDS_f32 =
     vec2(0.6666667, -1.9868216e-08);
 
+// @routine QUARTERS_PER_RADIAN_f32
+const float QUARTERS_PER_RADIAN_f32 =
+    float(0.63661975);
+
 // @routine QUARTER_TURN_f32
 const vec3 QUARTER_TURN_f32 =
     vec3(1.5707964, -4.371139e-08, -1.7151245e-15);
@@ -156,6 +160,10 @@ const dvec2 LOG10_E_f64 =
 // @routine TWO_THIRDS_f64
 const dvec2 TWO_THIRDS_f64 =
     dvec2(0.6666666666666666lf, 3.700743415417188e-17lf);
+
+// @routine QUARTERS_PER_RADIAN_f64
+const double QUARTERS_PER_RADIAN_f64 =
+    double(0.6366197723675814lf);
 
 // @routine QUARTER_TURN_f64
 const dvec3 QUARTER_TURN_f64 =

@@ -71,12 +71,21 @@ $T expm1_$t($T x) {
 }
 
 // @routine logaddexp_$t for f32 f64
-// @needs exp_of_pair_$t log1p_$t full_sum_$t
+// @needs exp_of_pair_$t log_as_pair_$t full_sum_$t ordered_sum_$t pair_sum_$t binade_$t LN_2_$t
 $T logaddexp_$t($T a, $T b) {
     precise bool ascending = a < b, same = a == b;
     precise $T larger = ascending ? b : a, smaller = ascending ? a : b;
     // Equal infinities have no difference.
     precise Pair_$t gap = same ? Pair_$t(0.0$F) : full_sum_$t(smaller, -larger);
-    precise $T result = larger + log1p_$t(exp_of_pair_$t(gap));
+    // A subnormal exp(gap) still counts beside a tiny `larger`, and a driver may flush it. So both
+    // are scaled up, by little enough that log(1 + t) is still t.
+    precise bool faint = gap.x < -80.0$F && abs(larger) < 1.0$F;
+    int lift = faint ? 56 : 0;
+    precise Pair_$t octaves = $T(lift) * LN_2_$t;
+    precise Pair_$t sum = ordered_sum_$t(1.0$F, exp_of_pair_$t(pair_sum_$t(gap, octaves)));
+    // The logarithm is kept as a pair, since a negative `larger` cancels its leading bits.
+    precise Pair_$t increase = log_as_pair_$t(sum.x);
+    increase.y += fma(sum.y, (1.0$F - sum.x) / sum.x, sum.y);
+    precise $T result = (fma(larger, binade_$t(lift), increase.x) + increase.y) * binade_$t(-lift);
     return result;
 }

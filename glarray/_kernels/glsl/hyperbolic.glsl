@@ -40,11 +40,12 @@ $T tanh_$t($T x) {
 }
 
 // @routine log1p_or_log_twice_$t for f32 f64
-// @needs log1p_$t EPSILON_$t LN_2_$t
+// @needs log1p_$t LN_2_$t
 // log1p(excess), or log(2 x) if x is so large that the excess may have overflowed.
 $T log1p_or_log_twice_$t($T excess, $T x) {
-    precise bool large = x > 1.0$F / EPSILON_$t;
-    precise $T result = log1p_$t(large ? x : excess);
+    precise bool large = x > 1e9$F;
+    precise $T below_x = x - 1.0$F;
+    precise $T result = log1p_$t(large ? below_x : excess);
     result = large ? result + (LN_2_$t.x + LN_2_$t.y) : result;
     return result;
 }

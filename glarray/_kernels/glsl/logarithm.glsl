@@ -2,13 +2,13 @@
 // k ln 2 + log1p(f). A longer polynomial takes the place of the usual division.
 
 // @routine reduce_for_log_$t for f32 f64
-// @needs add_to_exponent_$t float_format_$t top_word_$t EPSILON_$t
+// @needs add_to_exponent_$t float_format_$t top_word_$t binade_$t
 // f, exactly, for a positive and finite x.
 $T reduce_for_log_$t($T x, out int k) {
     k = 0;
 #if KEEPS_SUBNORMALS_$t
     bool subnormal = top_word_$t(x) < 1u << TOP_FRACTION_BITS_$t;
-    precise $T normalized = x * (1.0$F / EPSILON_$t);
+    precise $T normalized = x * binade_$t(FRACTION_BITS_$t);
     x = subnormal ? normalized : x;
     k = subnormal ? -FRACTION_BITS_$t : 0;
 #endif

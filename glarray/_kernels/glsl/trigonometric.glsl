@@ -82,10 +82,10 @@ const double HUGE_ANGLE_f64 = 1073741824.0lf;
 // @routine reduce_angle_$t for f32 f64
 // @needs huge_angle_in_quarters_$t HUGE_ANGLE_$t QUARTER_TURN_$t nearest_multiple_$t
 // @needs non_finite_$t full_sum_$t ordered_sum_$t residual_$t pair_product_$t
-// @needs isfinite_$t signbit_$t
+// @needs QUARTERS_PER_RADIAN_$t isfinite_$t signbit_$t
 // With a fused fma, a caller that ignores the second component pays for five instructions.
 Pair_$t reduce_angle_$t($T x, out int quarters) {
-    precise $T count = nearest_multiple_$t(x, 1.0$F / QUARTER_TURN_$t.x, quarters);
+    precise $T count = nearest_multiple_$t(x, QUARTERS_PER_RADIAN_$t, quarters);
     precise $T first = residual_$t(x, count, QUARTER_TURN_$t.x);
     precise Pair_$t step = full_product_$t(count, -QUARTER_TURN_$t.y);
     precise Pair_$t second = full_sum_$t(first, step.x);
