@@ -145,10 +145,9 @@ class Loop:
 
 @dataclass(frozen=True)
 class Store:
-    """A value written at each position of a loop."""
+    """A value written at each position of a loop, to an array of its own."""
 
     dtype: DType
-    array: int
     value: Value
     loop: int
     address: Value
@@ -167,7 +166,7 @@ class KernelSpec:
     loops: tuple[Loop, ...]
     stores: tuple[Store, ...]
     inputs: tuple[Parameter, ...]
-    """For each array that is read, its padded size in units of 16 bytes. Outputs follow them."""
+    """For each array that is read, its padded size in units of 16 bytes."""
     parameters: int
 
 

@@ -27,6 +27,8 @@ class Arrays:
             if isinstance(instruction, spec.Load | spec.Chunk):
                 width = 4 if isinstance(instruction, spec.Chunk) else words_in(instruction.dtype)
                 self._widths[instruction.array] = max(self._widths[instruction.array], width)
+        # Stores are told apart by identity, since two arrays may be given the very same value.
+        self._numbers = {id(store): n for n, store in enumerate(kernel.stores, len(kernel.inputs))}
         for store in kernel.stores:
             lanes = kernel.loops[store.loop].lanes if store.chunked else 1
             self._widths.append(min(4, -(-lanes * store.dtype.itemsize // 4)))
@@ -40,11 +42,14 @@ class Arrays:
         types = [WORD_TYPES[width] for width in self._widths]
         for store in self._kernel.stores:
             if store.combine and store.dtype.kind == "i":
-                types[store.array] = "int"
+                types[self.number(store)] = "int"
         return [
             f"layout(std430, binding = {n}) {access[n]}buffer Array{n} {{ {types[n]} a{n}[]; }};"
             for n in range(len(types))
         ]
+
+    def number(self, store: spec.Store) -> int:
+        return self._numbers[id(store)]
 
     def _unit(self, array: int, index: str) -> str:
         """Indices are clamped: the lanes past an array's end and outside a guard still load."""
@@ -90,15 +95,15 @@ class Arrays:
         self._source.line(f"{quad} |= {placed};")
 
     def store_chunk(self, store: spec.Store, name: str, first: str) -> None:
-        width = self._widths[store.array]
+        width = self._widths[self.number(store)]
         per_unit = 4 * width // store.dtype.itemsize
         swizzle = {1: ".x", 2: ".xy", 4: ""}[width]
         for n in range(quads_in(store.dtype, self._kernel.loops[store.loop].lanes)):
             index = f"{first} / {per_unit}u + {n}u"
-            self._source.line(f"a{store.array}[{index}] = {name}[{n}]{swizzle};")
+            self._source.line(f"a{self.number(store)}[{index}] = {name}[{n}]{swizzle};")
 
     def store_element(self, store: spec.Store, address: str, value: str) -> None:
-        source, dtype, array = self._source, store.dtype, f"a{store.array}"
+        source, dtype, array = self._source, store.dtype, f"a{self.number(store)}"
         if store.combine:
             operand = f"{glsl_type(dtype)}({value})"
             source.line(f"{_ATOMICS[store.combine]}({array}[{address}], {operand});")

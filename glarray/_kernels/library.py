@@ -10,7 +10,9 @@ routine for each type, in which these stand for:
 """
 
 import re
+import struct
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from importlib.resources import files
@@ -21,6 +23,7 @@ from glarray._kernels.types import GLSL_TYPES
 _HEADER = re.compile(r"^// @routine (\S+)(?: for (.+))?\n", re.MULTILINE)
 _NEEDS = re.compile(r"^// @needs (.+)\n", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"\$[tTrRF]")
+_DOUBLE_LITERAL = re.compile(r"(?<![\w.])(\d+\.?\d*(?:e[-+]?\d+)?)lf")
 _COMPONENTS = {"c64": "f32", "c128": "f64"}
 
 
@@ -63,7 +66,17 @@ class Library:
         except CycleError as error:
             cycle = " -> ".join(error.args[1])
             raise ValueError(f"GLSL routines need each other in a cycle: {cycle}") from None
-        return "\n\n".join(self.routines[name].source for name in order)
+        source = "\n\n".join(self.routines[name].source for name in order)
+        return _DOUBLE_LITERAL.sub(_exact_double, source)
+
+
+def _exact_double(literal: re.Match[str]) -> str:
+    """NVIDIA's compiler reads half of all long decimals one ULP low, so they are given as bits."""
+    digits = literal[1]
+    if len(digits) <= 12 and Fraction(digits) == float(digits):
+        return literal[0]
+    low, high = struct.unpack("<II", struct.pack("<d", float(digits)))
+    return f"packDouble2x32(uvec2({low:#x}u, {high:#x}u)) /* {digits} */"
 
 
 def _instantiate(text: str, suffix: str | None) -> str:

@@ -85,21 +85,21 @@ class _Writer:
         self._write(_used_by(stores))
         chunked = [store for store in stores if store.chunked]
         for store in chunked:
-            arrays.clear(f"out{store.array}", store.dtype, lanes)
+            arrays.clear(f"out{arrays.number(store)}", store.dtype, lanes)
         with self._lanes(loop) as lane:
             self._write(_used_by(stores))
             for store in stores:
                 address, value = f"v{store.address}", f"v{store.value}"
                 if store.chunked:
                     bits = source.encode(store.dtype, value)
-                    arrays.insert(f"out{store.array}", store.dtype, lanes, lane, bits)
+                    arrays.insert(f"out{arrays.number(store)}", store.dtype, lanes, lane, bits)
                 elif store.bound is None:
                     arrays.store_element(store, address, value)
                 else:
                     with source.block(f"if ({address} < {parameter(store.bound)})"):
                         arrays.store_element(store, address, value)
         for store in chunked:
-            arrays.store_chunk(store, f"out{store.array}", f"v{store.address}")
+            arrays.store_chunk(store, f"out{arrays.number(store)}", f"v{store.address}")
 
     @contextmanager
     def _scope(self, opening: str, opens: int) -> Iterator[None]:

@@ -29,6 +29,8 @@ def preamble(traits: frozenset[str], parameters: int) -> str:
     lines = ["#version 430"]
     if "HAS_INT64" in traits:
         lines.append("#extension GL_ARB_gpu_shader_int64 : require")
+    # Without this NVIDIA turns !(a < b) into a >= b despite `precise`. Other drivers ignore it.
+    lines.append("#pragma optionNV(fastmath off)")
     lines += [f"#define {trait} {int(trait in traits)}" for trait in TRAITS]
     lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]
     return "\n".join(lines)

@@ -78,11 +78,7 @@ class _Lowering:
         for (slot, index), step in reversed(draft.steps.items()):
             if self._graph[slot].edges:
                 self._values[slot, index] = self._compute(slot, step)
-        values = [self._element(output.slot, output.element) for output in draft.outputs]
-        stores = tuple(
-            self._store(len(self._inputs) + number, output, value)
-            for number, (output, value) in enumerate(zip(draft.outputs, values, strict=True))
-        )
+        stores = [self._store(output) for output in draft.outputs]
         sizes = tuple(
             builder.parameter(padded(self._graph[slot].form.result.nbytes) // _CHUNK_BYTES)
             for slot in self._inputs
@@ -90,7 +86,9 @@ class _Lowering:
         outer = self._walks[draft.outer]
         team = draft.team.run.team if draft.team and draft.team.run else 1
         return Kernel(
-            KernelSpec(tuple(builder.instructions), loops, stores, sizes, len(builder.words)),
+            KernelSpec(
+                tuple(builder.instructions), loops, tuple(stores), sizes, len(builder.words)
+            ),
             builder.words,
             builder.patches,
             -(-draft.outer.size // outer.lanes) * team,
@@ -264,7 +262,8 @@ class _Lowering:
                 return add(spec.Pick(dtype, add(chunk), add(spec.Lane(walk.number))))
         return add(spec.Load(dtype, array, addressing.value(address)))
 
-    def _store(self, array: int, output: Output, value: Value) -> spec.Store:
+    def _store(self, output: Output) -> spec.Store:
+        value = self._element(output.slot, output.element)
         draft, addressing = self._draft, self._addressing
         dtype, index = self._target(output)
         form = self._graph[output.slot].form
@@ -272,15 +271,14 @@ class _Lowering:
         walk, address = self._walks[nest], addressing.sum(index)
         if not draft.writes and not draft.team:
             start = self._builder.add(spec.Start(0))
-            return spec.Store(dtype, array, value, 0, start, chunked=True)
+            return spec.Store(dtype, value, 0, start, chunked=True)
         found = addressing.chunk_of(address, walk)
         if found and walk.even and walk.lanes * dtype.itemsize >= 4:
             first = addressing.value(found[0])
-            return spec.Store(dtype, array, value, walk.number, first, True, self._begin(nest))
+            return spec.Store(dtype, value, walk.number, first, True, self._begin(nest))
         scatters = form.kind is Kind.SCATTER
         return spec.Store(
             dtype,
-            array,
             value,
             walk.number,
             addressing.value(address),
