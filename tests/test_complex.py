@@ -19,7 +19,7 @@ ROUNDED = [
     *("asin", "acos", "atan", "asinh", "acosh", "atanh"),
 ]
 MODULUS_ULPS, PART_ULPS = 6, 8
-COUNT = 2048
+COUNT, SURVEY_COUNT = 512, 8192  # from each region
 
 
 def on_device(name, *inputs):
@@ -102,20 +102,21 @@ def norm_of_successor_less_one(z):
 def errors_in_ulps(got, want):
     """The error of each part, in ULPs of the modulus and in ULPs of that part itself."""
     info = np.finfo(got.dtype)
+    modulus = abs(want)
     # Infinity counts as the number after the largest, so that a wrong overflow has a size too.
     beyond = np.ldexp(np.longdouble(1), info.maxexp)
     got, want = (np.clip(parts_of(z).astype(np.longdouble), -beyond, beyond) for z in (got, want))
     error = np.where(np.isnan(got) & np.isnan(want), 0, np.nan_to_num(abs(got - want), nan=np.inf))
 
     def in_ulps_of(size):
-        exponent = np.frexp(np.clip(np.nan_to_num(size), info.tiny, info.max))[1]
+        exponent = np.frexp(np.maximum(np.nan_to_num(size), info.tiny))[1]
         ulp = np.ldexp(np.longdouble(1), exponent - 1 - info.nmant)
         if keeps_subnormals(info.dtype):
             return error / ulp
         # Flushing costs up to the smallest normal number, wherever in a formula it happens.
         return error / np.maximum(ulp, info.tiny)
 
-    return in_ulps_of(np.hypot(*want)), in_ulps_of(abs(want))
+    return in_ulps_of(modulus), in_ulps_of(abs(want))
 
 
 def assert_within(errors, limit, got, want, *inputs):
@@ -154,7 +155,7 @@ def unary_errors(name, z):
 
 @pytest.mark.parametrize("name", ROUNDED)
 def test_accuracy(name, dtype):
-    z = hard_values(dtype, COUNT // 4)
+    z = hard_values(dtype, COUNT)
     got, want, of_modulus, of_parts = unary_errors(name, z)
     assert_within(of_modulus, MODULUS_ULPS, got, want, z)
     assert_within(of_parts, PART_ULPS, got, want, z)
@@ -176,8 +177,8 @@ def standard_values(name, z):
 def test_special_values_and_branch_cuts(name, dtype):
     z = special_values(dtype)
     want = standard_values(name, z)
-    # C leaves the sign open for an infinity or a zero that stands beside a NaN.
-    signed = ~np.isnan(want) if name not in ("log", "sqrt") else True
+    # The standard leaves the sign of the zero in cos(0 + NaN j) open.
+    signed = ~np.isnan(z.imag) if name == "cos" else True
     assert_same_special_values(on_device(name, z), want, z, signed=signed)
 
 
@@ -191,7 +192,7 @@ def division_operands(dtype, count):
 
 
 def test_division_neither_overflows_nor_underflows_early(dtype):
-    a, b = division_operands(dtype, COUNT // 4)
+    a, b = division_operands(dtype, COUNT)
     got, want = on_device("divide", a, b), reference("divide", a, b)
     assert_within(errors_in_ulps(got, want)[0], MODULUS_ULPS, got, want, a, b)
 
@@ -212,7 +213,7 @@ def power_errors(dtype, count):
 
 
 def test_power_accuracy(dtype):
-    errors, *evidence = power_errors(dtype, COUNT // 4)
+    errors, *evidence = power_errors(dtype, COUNT)
     assert_within(errors, MODULUS_ULPS, *evidence)
 
 
@@ -241,11 +242,10 @@ if __name__ == "__main__":
     np.seterr(all="ignore")
     print("| function |", " | ".join(f"{d}, modulus | {d}, each part" for d in COMPLEX), "|")
     for name in ROUNDED:
-        errors = [e for d in COMPLEX for e in unary_errors(name, hard_values(d, 4 * COUNT))[2:]]
+        errors = [e for d in COMPLEX for e in unary_errors(name, hard_values(d, SURVEY_COUNT))[2:]]
         print(f"| {name} |", " | ".join(f"{e.max():.1f}" for e in errors), "|")
     for dtype in COMPLEX:
-        a, b = division_operands(dtype, 4 * COUNT)
+        a, b = division_operands(dtype, SURVEY_COUNT)
         errors = errors_in_ulps(on_device("divide", a, b), reference("divide", a, b))[0]
-        print(
-            f"{dtype}: divide {errors.max():.1f}, pow {power_errors(dtype, 4 * COUNT)[0].max():.1f}"
-        )
+        of_power = power_errors(dtype, SURVEY_COUNT)[0]
+        print(f"{dtype}: divide {errors.max():.1f}, pow {of_power.max():.1f}")

@@ -58,7 +58,7 @@ bool parts_below_$t($T z, $R bound) {
 // @routine safe_range_c64
 // Sums and reciprocals of numbers between these bounds are finite and keep all their digits.
 const float SAFE_LOW_c64 = 1e-30, SAFE_HIGH_c64 = 2e37;
-const float SMALLEST_NORMAL_c64 = 1.17549435e-38;
+const float SMALLEST_NORMAL_c64 = 1.1754944e-38;
 
 // @routine safe_range_c128
 const double SAFE_LOW_c128 = 1e-290lf, SAFE_HIGH_c128 = 1e307lf;

@@ -13,10 +13,10 @@ $R norm_plus_$t($T z, $R c) {
 }
 
 // @routine log_shifted_$t for c64 c128
-// @needs abs_$t atan2_$r log_$r log1p_$r norm_plus_$t parts_below_$t safe_scale_$t
+// @needs abs_$t atan2_$r LN_2_$r log_$r log1p_$r norm_plus_$t parts_below_$t safe_scale_$t
 // log(1 + z) if `shifted`, and otherwise log(z).
 $T log_shifted_$t($T z, bool shifted) {
-    const $R LN2 = 0.69314718055994530942$F;
+    const $R LN2 = LN_2_$r.x + LN_2_$r.y;
     precise $T w = shifted ? $T(1.0$F + z.x, z.y) : z;
     precise $R real;
     if (parts_below_$t(w, 1e9$F) && !parts_below_$t(w, 0.5$F)) {
@@ -99,11 +99,12 @@ $T pow_$t($T a, $T b) {
 }
 
 // @routine arcsine_parts_$t for c64 c128
-// @needs asinh_$r first_quadrant_$t isinf_$r isinf_$t parts_below_$t safe_range_$t sqrt_$t
+// @needs asinh_$r first_quadrant_$t isinf_$r isinf_$t LN_2_$r parts_below_$t safe_range_$t
+// @needs sqrt_$t
 // (d, h) such that asin(|x| + i|y|) is atan2(|x|, d) + ih. Both are Kahan's sums of products of
 // sqrt(1 - z) and sqrt(1 + z), whose terms are all positive in this quadrant.
 $T arcsine_parts_$t($T z) {
-    const $R LN16 = 2.7725887222397812377$F;
+    const $R LN16 = 4.0$F * (LN_2_$r.x + LN_2_$r.y);
     precise $T w = first_quadrant_$t(z);
     precise bool unknown_height = w.x == 0.0$F && isnan(w.y);
     if (parts_below_$t(w, 1e-9$F) || unknown_height) return $T(1, w.y);
@@ -145,10 +146,10 @@ $T acosh_$t($T z) {
 
 // @routine atanh_$t for c64 c128
 // @needs atan2_$r copysign_parts_$t divide_$r first_quadrant_$t isinf_$t log_$r log1p_$r
-// @needs negative_$r norm_plus_$t parts_below_$t reciprocal_$t
+// @needs LN_2_$r negative_$r norm_plus_$t parts_below_$t QUARTER_TURN_$r reciprocal_$t
 // log((1 + z) / (1 - z)) / 2, except where the squares in it would overflow or underflow.
 $T atanh_$t($T z) {
-    const $R HALF_PI = 1.5707963267948966192$F, LN2 = 0.69314718055994530942$F;
+    const $R HALF_PI = QUARTER_TURN_$r.x, LN2 = LN_2_$r.x + LN_2_$r.y;
     precise $T w = first_quadrant_$t(z), result;
     precise bool at_branch_point = w.x == 1.0$F && w.y < 1e-17$F;
     if (at_branch_point) {
