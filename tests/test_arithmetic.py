@@ -11,10 +11,10 @@ from tests.support import FLOATS, INTEGERS, REAL
 pytestmark = pytest.mark.numeric
 
 UNARY = """negative positive abs sign conj square reciprocal sqrt logical_not bitwise_invert
-    isnan isinf isfinite signbit ceil floor trunc round""".split()  # noqa: SIM905
+    isnan isinf isfinite signbit ceil floor trunc round""".split()
 BINARY = """add subtract multiply divide floor_divide remainder maximum minimum copysign nextafter
     equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor
-    bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift""".split()  # noqa: SIM905
+    bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift""".split()
 DIVISIONS = ["divide", "reciprocal", "sqrt", "floor_divide", "remainder"]
 WIDE_FLOATS = ["float32", "float64"]
 COUNT = 1 << 14
@@ -22,6 +22,11 @@ COUNT = 1 << 14
 
 def calls(names):
     def call(name):
+        if name == "nextafter":
+            # Given two float16 zeros, NumPy before 2.5 returns the first; the standard says second.
+            return lambda xp, a, b: (
+                np.where(a == b, b, np.nextafter(a, b)) if xp is np else xp.nextafter(a, b)
+            )
         return lambda xp, *arrays: getattr(xp, name)(*arrays[: 1 if name in UNARY else 2])
 
     return {name: call(name) for name in names}

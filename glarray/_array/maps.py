@@ -131,7 +131,7 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
         elif isinstance(a, _OPERAND_TYPES) and isinstance(b, _OPERAND_TYPES):
             return binary(name, a, b)
         else:
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
     except OverflowError:  # which is no error in a comparison
         return binary(name, a, b)
     if not recipe.direct:

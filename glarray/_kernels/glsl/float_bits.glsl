@@ -65,11 +65,10 @@ uvec2 neighbour_bits(uvec2 a, uvec2 b, uvec2 last_place) {
 
 // @routine nextafter_f16
 // @needs neighbour_bits decode_f16 encode_f16
-// Given two zeros, NumPy returns the first in float16 and the second in the wider types.
 float nextafter_f16(float a, float b) {
     uvec2 from = uvec2(0u, encode_f16(a) << 16), to = uvec2(0u, encode_f16(b) << 16);
     float next = decode_f16(neighbour_bits(from, to, uvec2(0u, 0x10000u)).y >> 16);
-    precise float result = isnan(a) || a == b ? a : isnan(b) ? b : next;
+    precise float result = isnan(a) ? a : isnan(b) ? b : next;
     return result;
 }
 
