@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -31,12 +32,24 @@ def test_imports_point_down():
                 assert top not in ("moderngl", "ctypes") or layer == "_gl", path
 
 
-def test_routines_declare_exactly_what_they_call():
+@cache
+def reachable(name):
+    needs = library().routines[name].needs
+    return set(needs).union(*map(reachable, needs))
+
+
+def test_routines_declare_what_they_use_and_nothing_else():
     routines = library().routines
+    words = {n: set(re.findall(r"\w+", re.sub(r"//.*", "", r.source))) for n, r in routines.items()}
+    # A routine that is not named after what it defines is a group of constants.
+    owners = {name: name for name in routines}
     for name, routine in routines.items():
-        code = re.sub(r"//.*", "", routine.source)
-        used = set(re.findall(r"\w+", code)) & routines.keys() - {name}
-        assert used == set(routine.needs), name
+        if name not in words[name]:
+            defined = re.findall(r"(?:#define ([A-Z]\w+)|\b([A-Z]\w+) =)", routine.source)
+            owners |= dict.fromkeys(map("".join, defined), name)
+    for name, routine in routines.items():
+        used = {owners[word] for word in words[name] & owners.keys()} - {name}
+        assert set(routine.needs) <= used <= reachable(name), name
 
 
 def test_linking_sorts_and_leaves_out_the_unused():

@@ -19,6 +19,8 @@ Axes: TypeAlias = int | Sequence[int]
 
 def as_integers(values: Any) -> tuple[int, ...]:
     """One integer, or a sequence of them."""
+    if type(values) is int:
+        return (values,)
     if isinstance(values, ndarray):
         values = values.tolist()
     try:
@@ -42,4 +44,6 @@ def as_axis(axis: SupportsIndex, rank: int) -> int:
 
 def as_axes(axis: Axes | None, rank: int) -> tuple[int, ...]:
     """Distinct non-negative axes; all of them for None."""
+    if type(axis) is int:
+        return (normalize_axis_index(axis, rank),)
     return tuple(range(rank)) if axis is None else normalize_axis_tuple(as_integers(axis), rank)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from glarray._api._arguments import (
     ArrayLike,
@@ -63,7 +64,9 @@ def stack(arrays: Sequence[ArrayLike], /, axis: int = 0) -> ndarray:
     if len({part.shape for part in parts}) > 1:
         raise ValueError("all input arrays must have the same shape")
     axis = as_axis(axis, parts[0].ndim + 1)
-    return concat([expand_dims(part, axis) for part in parts], axis)
+    shape = (*parts[0].shape[:axis], 1, *parts[0].shape[axis:])
+    slabs = [primitives.reshaped(part, shape) for part in parts]
+    return convert.joined(slabs, axis, result_type(*{part.dtype for part in parts}))
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[ndarray, ...]:
@@ -141,11 +144,16 @@ def roll(x: ArrayLike, /, shift: Axes, axis: Axes | None = None) -> ndarray:
     if axis is None:
         return reshape(roll(reshape(x, -1), shift, 0), x.shape)
     distances, axes = as_integers(shift), as_integers(axis)
+    return primitives.rolled(x, _shifts(x.shape, distances, axes))
+
+
+@lru_cache(layouts.CACHE_SIZE)
+def _shifts(shape: Shape, distances: Shape, axes: Shape) -> Shape:
     (count,) = layouts.broadcast_shapes((len(distances),), (len(axes),))
-    shifts = [0] * x.ndim
+    shifts = [0] * len(shape)
     for n in range(count):
-        shifts[as_axis(axes[n % len(axes)], x.ndim)] += distances[n % len(distances)]
-    return primitives.rolled(x, tuple(s % max(n, 1) for s, n in zip(shifts, x.shape, strict=True)))
+        shifts[as_axis(axes[n % len(axes)], len(shape))] += distances[n % len(distances)]
+    return tuple(shift % max(extent, 1) for shift, extent in zip(shifts, shape, strict=True))
 
 
 def tile(x: ArrayLike, repetitions: ShapeLike, /) -> ndarray:

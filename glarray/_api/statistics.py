@@ -19,6 +19,7 @@ from glarray._graph.dtypes import (
     as_dtype,
     real_dtype,
 )
+from glarray._graph.layout import Shape
 
 
 def _reduced_axes(x: ndarray, axis: Axes | None) -> tuple[int, ...]:
@@ -30,13 +31,18 @@ def _reduced_axes(x: ndarray, axis: Axes | None) -> tuple[int, ...]:
 
 def _shaped(result: ndarray, x: ndarray, axes: tuple[int, ...], keepdims: bool) -> ndarray:
     if keepdims:
-        shape = tuple(1 if axis in axes else extent for axis, extent in enumerate(x.shape))
-        result = primitives.reshaped(result, shape)
+        shape = list(x.shape)
+        for axis in axes:
+            shape[axis] = 1
+        result = primitives.reshaped(result, tuple(shape))
     return primitives.as_scalar(result)
 
 
 def _reduce(name: str, x: ndarray, axis: Axes | None, dtype: DType, keepdims: bool) -> ndarray:
-    axes = _reduced_axes(x, axis)
+    return _reduce_over(name, x, _reduced_axes(x, axis), dtype, keepdims)
+
+
+def _reduce_over(name: str, x: ndarray, axes: Shape, dtype: DType, keepdims: bool) -> ndarray:
     writes.warn_if_discarding(x.dtype, dtype)
     if dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
         result = primitives.cast(fold(name, primitives.cast(x, dtype), axes, FLOAT32), dtype)
@@ -123,7 +129,12 @@ def _mean_dtypes(x: ndarray, dtype: DTypeLike) -> tuple[DType, DType]:
 def _divided(total: ndarray, count: float, dtype: DType) -> ndarray:
     if total.dtype == FLOAT16:  # which cannot hold a large count
         total = primitives.cast(total, FLOAT32)
-    return primitives.as_scalar(primitives.cast(total / count, dtype))
+    quotient = total / count
+    return (
+        quotient
+        if quotient.dtype == dtype
+        else primitives.as_scalar(primitives.cast(quotient, dtype))
+    )
 
 
 def mean(
@@ -136,7 +147,7 @@ def mean(
     count = math.prod(x.shape[axis] for axis in axes)
     if not count:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
-    return _divided(_reduce("sum", x, axes, work, keepdims), float(count), result)
+    return _divided(_reduce_over("sum", x, axes, work, keepdims), float(count), result)
 
 
 def var(
@@ -155,13 +166,13 @@ def var(
     count = math.prod(x.shape[axis] for axis in axes)
     if count <= correction:
         warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)
-    deviations = x - _divided(_reduce("sum", x, axes, work, True), float(count), work)
+    deviations = x - _divided(_reduce_over("sum", x, axes, work, True), float(count), work)
     if deviations.dtype.kind == "c":
         real, imag = (views.component(deviations, real_dtype(deviations.dtype), n) for n in (0, 1))
         squares = real * real + imag * imag
     else:
         squares = deviations * deviations
-    total = _reduce("sum", squares, axes, real_dtype(work), keepdims)
+    total = _reduce_over("sum", squares, axes, real_dtype(work), keepdims)
     freedom = builtins.max(count - float(correction), 0.0)
     return _divided(total, freedom, result if dtype is not None else real_dtype(result))
 

@@ -1,7 +1,6 @@
 """NumPy's indexing: basic, by integer arrays and by masks, in any mix."""
 
 import math
-import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,34 +8,10 @@ import numpy as np
 from glarray._array import convert, host, maps, primitives, selection, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
+from glarray._array.keys import Key, Picker, check_bounds, parse
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT32, INT64
-from glarray._graph.layout import Shape
 from glarray._graph.limits import MAX_INDEX
-
-_INVALID = (
-    "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
-    "are valid indices"
-)
-
-
-class _Picker(NamedTuple):
-    """An array in a key: on the device, or still on the host."""
-
-    index: Any
-    axes: range
-    """The axes of the sliced view that it picks along."""
-    source_axis: int
-
-
-class _Key(NamedTuple):
-    view: ndarray
-    """The array with the basic part of the key applied."""
-    pickers: list[_Picker]
-    position: int
-    """Where among the remaining axes the picked ones go."""
-    is_element: bool
-    """Whether a result with no axes is a scalar, and not a view."""
 
 
 class _Picked(NamedTuple):
@@ -50,7 +25,7 @@ class _Picked(NamedTuple):
 
 
 def read(x: ndarray, key: Any) -> ndarray:
-    parsed = _parse(x, key)
+    parsed = parse(x, key)
     if parsed.pickers:
         picked = _pick(parsed)
         result = primitives.gather(picked.spread, picked.distances)
@@ -63,7 +38,7 @@ def read(x: ndarray, key: Any) -> ndarray:
 
 def write(x: ndarray, key: Any, value: Any) -> None:
     writes.check_writable(x)
-    parsed = _parse(x, key)
+    parsed = parse(x, key)
     value = convert.as_array(value, x.device, x.dtype)
     if not parsed.pickers:
         if parsed.is_element and not parsed.view.shape and value.shape:
@@ -75,14 +50,14 @@ def write(x: ndarray, key: Any, value: Any) -> None:
         _scatter(parsed, value)
 
 
-def _fill_where(view: ndarray, picker: _Picker, value: ndarray) -> None:
+def _fill_where(view: ndarray, picker: Picker, value: ndarray) -> None:
     mask = convert.as_array(picker.index, view.device)
     mask = primitives.reshaped(mask, mask.shape + (1,) * (view.ndim - picker.axes.stop))
     filler = primitives.cast(writes.fitted(value, view, ()), view.dtype)
     writes.assign(view, maps.where(mask, filler, view))
 
 
-def _scatter(key: _Key, value: ndarray) -> None:
+def _scatter(key: Key, value: ndarray) -> None:
     spread, distances, ranks, choices = _pick(key, find_repeats=value.size > 1)
     value = writes.fitted(value, spread, spread.shape)
     if ranks is not None and spread.size:
@@ -98,93 +73,7 @@ def _scatter(key: _Key, value: ndarray) -> None:
     writes.scatter(spread, distances, value)
 
 
-def _classify(item: Any) -> Any:
-    """A slice, None, an ellipsis, an int, or an integer or boolean array."""
-    if item is None or item is Ellipsis or type(item) in (int, slice):
-        return item
-    if not isinstance(item, ndarray | np.ndarray | bool | np.bool_) and hasattr(item, "__index__"):
-        return operator.index(item)
-    if isinstance(item, list | tuple) and convert.holds_arrays(item):
-        item = convert.as_array(item)
-    if not isinstance(item, ndarray | np.ndarray):
-        item = np.asarray(item)
-        if not item.size:
-            item = item.astype(np.intp)
-    if item.dtype.kind not in "biu":
-        raise IndexError(_INVALID)
-    return item
-
-
-def _axes_taken(item: Any) -> int:
-    if item is None or item is Ellipsis:
-        return 0
-    return item.ndim if type(item) not in (int, slice) and item.dtype == BOOL else 1
-
-
-def _parse(x: ndarray, key: Any) -> _Key:
-    items = [_classify(item) for item in (key if isinstance(key, tuple) else (key,))]
-    ellipses = sum(item is Ellipsis for item in items)
-    if ellipses > 1:
-        raise IndexError("an index can only have a single ellipsis ('...')")
-    taken = sum(map(_axes_taken, items))
-    if taken > x.ndim:
-        raise IndexError(
-            f"too many indices for array: array is {x.ndim}-dimensional, but {taken} were indexed"
-        )
-    extents, steps = x.shape, x._layout.strides
-    shape: list[int] = []
-    strides: list[int] = []
-    pickers: list[_Picker] = []
-    advanced: list[tuple[int, int]] = []  # position in the key, and axes of the view before it
-    axis = moved = 0
-    for position, item in enumerate(items if ellipses else [*items, Ellipsis]):
-        count = x.ndim - taken if item is Ellipsis else _axes_taken(item)
-        if item is None:
-            shape.append(1)
-            strides.append(0)
-        elif type(item) is slice:
-            start, stop, step = item.indices(extents[axis])
-            shape.append(len(range(start, stop, step)))
-            strides.append(steps[axis] * step if shape[-1] > 1 else steps[axis])
-            moved += start * steps[axis]
-        elif type(item) is int:
-            _check_bounds(item, item, axis, extents[axis])
-            moved += item % extents[axis] * steps[axis]
-            advanced.append((position, len(shape)))
-        else:
-            if item is not Ellipsis:
-                advanced.append((position, len(shape)))
-                pickers.append(_picker(item, extents, axis, len(shape)))
-            # A mask with no axes picks along a new one.
-            fresh = item is not Ellipsis and not count
-            shape += [1] if fresh else extents[axis : axis + count]
-            strides += [0] if fresh else steps[axis : axis + count]
-        axis += count
-    adjacent = bool(advanced) and advanced[-1][0] - advanced[0][0] == len(advanced) - 1
-    view = views.restrided(x, shape, strides, moved)
-    return _Key(view, pickers, advanced[0][1] if adjacent else 0, not ellipses)
-
-
-def _picker(index: Any, extents: Shape, axis: int, first: int) -> _Picker:
-    if index.dtype != BOOL:
-        return _Picker(index, range(first, first + 1), axis)
-    for number, (length, extent) in enumerate(zip(index.shape, extents[axis:], strict=False), axis):
-        if length != extent:
-            raise IndexError(
-                f"boolean index did not match indexed array along axis {number}; size of axis is "
-                f"{extent} but size of corresponding boolean axis is {length}"
-            )
-    index = index if index.ndim else index[None]
-    return _Picker(index, range(first, first + index.ndim), axis)
-
-
-def _check_bounds(lowest: int, highest: int, axis: int, extent: int) -> None:
-    for index in (highest, lowest):
-        if not -extent <= index < extent:
-            raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
-
-
-def _pick(key: _Key, find_repeats: bool = False) -> _Picked:
+def _pick(key: Key, find_repeats: bool = False) -> _Picked:
     view = key.view
     extents, strides = view.shape, view._layout.strides
     if sum((n - 1) * abs(stride) for n, stride in zip(extents, strides, strict=True)) > MAX_INDEX:
@@ -225,31 +114,31 @@ def _pick(key: _Key, find_repeats: bool = False) -> _Picked:
     return _Picked(spread, distances, ranks if may_repeat else None, math.prod(sizes))
 
 
-def _positions(picker: _Picker) -> Any:
+def _positions(picker: Picker) -> Any:
     index = picker.index
     if index.dtype != BOOL:
         return index
     return selection.positions_of(index) if isinstance(index, ndarray) else np.flatnonzero(index)
 
 
-def _check_positions(pickers: list[_Picker], found: list[Any], sizes: list[int]) -> None:
+def _check_positions(pickers: list[Picker], found: list[Any], sizes: list[int]) -> None:
     """Raise on this line for an index out of range, at the price of one readback."""
     on_device = []
     for picker, positions, size in zip(pickers, found, sizes, strict=True):
         if picker.index.dtype == BOOL:
             continue
         if not isinstance(positions, ndarray):
-            _check_bounds(int(positions.min()), int(positions.max()), picker.source_axis, size)
+            check_bounds(int(positions.min()), int(positions.max()), picker.source_axis, size)
         elif positions.dtype.kind == "i" or np.iinfo(positions.dtype).max >= size:
             on_device.append((positions, picker.source_axis, size))
     if on_device:
         ends = [[fold("min", positions), fold("max", positions)] for positions, _, _ in on_device]
         bounds = host.read_back(convert.as_array(ends, dtype=INT64))
         for (lowest, highest), (_, axis, size) in zip(bounds, on_device, strict=True):
-            _check_bounds(lowest, highest, axis, size)
+            check_bounds(lowest, highest, axis, size)
 
 
-def _is_distinct(picker: _Picker, positions: Any, size: int) -> bool:
+def _is_distinct(picker: Picker, positions: Any, size: int) -> bool:
     """Whether it is known, without asking the device, that no position comes twice."""
     if picker.index.dtype == BOOL or positions.size <= 1:
         return True

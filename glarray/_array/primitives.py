@@ -4,6 +4,7 @@ Arguments are already valid here. Every function returns an array with a new sto
 """
 
 from collections.abc import Hashable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from glarray._array import views
@@ -13,7 +14,9 @@ from glarray._engine.flush import record
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import Layout, Shape, dense
-from glarray._graph.node import Kind, Node, Storage, constant_form, form_of
+from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
+
+_LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
 
 
 def whole(node: Node, layout: Layout | None = None) -> ndarray:
@@ -41,11 +44,17 @@ def iota(count: int, device: Device) -> ndarray:
 def derive(
     kind: Kind, name: str, result: Layout, operands: Sequence[ndarray], detail: Hashable = None
 ) -> Node:
-    form = form_of(kind, name, result, tuple(x._layout for x in operands), detail)
+    form = form_of(kind, name, result, tuple(map(_LAYOUT, operands)), detail)
     if not result.size:
         return Node(constant_form(result), words_of(0, result.dtype))
-    offsets = tuple(x._offset for x in operands)
-    return record(form, tuple(x._storage.node for x in operands), offsets if any(offsets) else ())
+    offsets = tuple(map(_OFFSET, operands))
+    return record(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
+
+
+def derive_from(form: Form, x: ndarray) -> ndarray:
+    """`derive` for a form with one operand that the caller has kept."""
+    node = record(form, (x._storage.node,), (x._offset,) if x._offset else ())
+    return array_of(Storage(node), form.result)
 
 
 def is_whole(x: ndarray, node: Node) -> bool:
@@ -56,8 +65,9 @@ def is_whole(x: ndarray, node: Node) -> bool:
 
 def cast(x: ndarray, dtype: DType) -> ndarray:
     """A C-ordered copy. Nodes never change, so the copy of a whole one is that node."""
-    result, node = dense(x.device, dtype, x.shape), x._storage.node
-    if dtype == x.dtype and is_whole(x, node):
+    layout, node = x._layout, x._storage.node
+    result = dense(layout.device, dtype, layout.shape)
+    if dtype == layout.dtype and is_whole(x, node):
         return whole(node, result)
     return whole(derive(Kind.MAP, "copy", result, [x], (dtype,)))
 

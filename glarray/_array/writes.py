@@ -1,6 +1,7 @@
 """Recording writes. Each repoints the storage cell to a new node; no node ever changes."""
 
 import warnings
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import numpy as np
 from glarray._array import convert, maps, primitives, views
 from glarray._array.core import READ_ONLY, SCALAR, ndarray
 from glarray._gl.context import lock
+from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType
-from glarray._graph.layout import Shape, as_box, dense
+from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.node import Kind, Node
 
 
@@ -30,6 +32,8 @@ def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
     """A value to be written into `target`, broadcast to `shape` as assignment does it."""
     array = convert.as_array(value, target.device, target.dtype)
     warn_if_discarding(array.dtype, target.dtype)
+    if array.shape == shape:
+        return array
     spare = array.ndim - len(shape)
     if spare > 0 and set(array.shape[:spare]) == {1}:
         array = primitives.reshaped(array, array.shape[spare:])
@@ -50,30 +54,37 @@ def assign(target: ndarray, value: Any) -> None:
 
 def _is_same_view(a: ndarray, b: ndarray) -> bool:
     """Python ends `x[key] += y` by assigning the updated view to itself."""
-    seen = [(x._storage, x._offset, x.dtype, x._layout.strides) for x in (a, b)]
-    return seen[0] == seen[1]
+    return a._storage is b._storage and a._offset == b._offset and a._layout is b._layout
 
 
 def _overwritten(target: ndarray, value: ndarray) -> Node:
     old = target._storage.node
     held = old.form.result
     # Most of the array is replaced in one fusable pass. Less of it is replaced in place.
-    if target.dtype == held.dtype and 2 * target.size >= held.size:
-        if not target._layout.contiguous:
-            target, value = _in_memory_order(target, value)
-        if box := as_box(target._layout, target._offset, held.size):
-            background = primitives.whole(old, dense(held.device, held.dtype, box.whole))
-            value = primitives.reshaped(value, box.extents)
-            return primitives.overlay(background, value, box.starts)._storage.node
+    most = 2 * target.size >= held.size and target.dtype == held.dtype
+    if most and (boxed := _as_overlay(held, target._layout, target._offset, value._layout)):
+        background, starts, laid, moved = boxed
+        value = views.view(value, laid, value._offset + moved)
+        return primitives.overlay(primitives.whole(old, background), value, starts)._storage.node
     return primitives.derive(Kind.UPDATE, "update", held, [target, _apart(value, target)])
 
 
-def _in_memory_order(target: ndarray, value: ndarray) -> tuple[ndarray, ndarray]:
-    strides = target._layout.strides
-    backwards = [axis for axis, stride in enumerate(strides) if stride < 0]
-    order = sorted(range(target.ndim), key=lambda axis: -abs(strides[axis]))
-    target, value = (views.transposed(views.flipped(x, backwards), order) for x in (target, value))
-    return target, value
+@lru_cache(CACHE_SIZE)
+def _as_overlay(
+    held: Layout, target: Layout, offset: int, value: Layout
+) -> tuple[Layout, Shape, Layout, int] | None:
+    """The old array, the box's start, the value in the box's shape, and its offset's move."""
+    backwards = [axis for axis, stride in enumerate(target.strides) if stride < 0]
+    order = sorted(range(len(target.shape)), key=lambda axis: -abs(target.strides[axis]))
+    (target, shifted), (value, moved) = (layouts.flip(x, backwards) for x in (target, value))
+    target, value = (layouts.permute(x, order) for x in (target, value))
+    if target.size == held.size and target.contiguous:
+        return dense(held.device, held.dtype, value.shape), (), value, moved
+    box = layouts.as_box(target, offset + shifted, held.size)
+    laid = box and layouts.reshape(value, box.extents)
+    if not box or not laid:
+        return None
+    return dense(held.device, held.dtype, box.whole), box.starts, laid, moved
 
 
 def _apart(value: ndarray, target: ndarray) -> ndarray:

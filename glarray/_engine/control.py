@@ -3,7 +3,7 @@
 import dataclasses
 
 from glarray._engine.device import opened
-from glarray._engine.execute import cached_render, executable
+from glarray._engine.execute import cached_render, plans
 from glarray._gl.context import lock
 from glarray._gl.counters import counters
 
@@ -57,7 +57,8 @@ def synchronize() -> None:
 
 def clear_caches() -> None:
     """Release pooled memory, plans and compiled programs. Arrays keep their values."""
-    executable.cache_clear()
+    with lock:
+        plans.clear()
     cached_render.cache_clear()
     for device in opened:
         with device._context as context:

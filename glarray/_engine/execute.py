@@ -2,7 +2,8 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +16,6 @@ from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
 from glarray._graph.limits import GROUP_SIZE
 from glarray._kernels.shader import render
-from glarray._schedule.graph import Structure
 from glarray._schedule.plan import schedule
 
 _KEPT_PLANS = 256
@@ -34,8 +34,13 @@ class _Call(NamedTuple):
 class Executable:
     """A plan with all that does not change from run to run worked out."""
 
-    def __init__(self, device: Device, structure: Structure) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
+        device: Device = snapshot.nodes[0].form.result.device
+        structure, positions = snapshot.structure()
         self.plan = plan = schedule(structure, device.limits)
+        self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
+        self._results = [(positions[slot], buffer) for slot, buffer in plan.results]
+        self._constants = [positions[slot] for slot in plan.constants]
         self.calls: list[_Call] = []
         words: list[int] = []
         patches: list[tuple[int, int]] = []
@@ -61,13 +66,13 @@ class Executable:
         self._device = device
 
     def run(self, snapshot: Snapshot) -> None:
-        plan, nodes, context = self.plan, snapshot.nodes, self._device._context
+        nodes, context = snapshot.nodes, self._device._context
         parameters = self._parameters(snapshot)
         with context:
             # All that can fail in the ordinary way comes before the first buffer is overwritten.
             buffers: list[Buffer] = [
-                context.allocate(nbytes) if slot is None else nodes[slot].data
-                for nbytes, slot in plan.buffers
+                context.allocate(nbytes) if position is None else nodes[position].data
+                for nbytes, position in self._buffers
             ]
             context.programs.trim()
             programs = [context.programs.get(call.source) for call in self.calls]
@@ -77,24 +82,34 @@ class Executable:
                 ):
                     bound = [(buffers[buffer], nbytes) for buffer, nbytes in bindings]
                     context.dispatch(program, parameters[first_byte:], bound, grid)
-                for slot, buffer in plan.results:
-                    nodes[slot].settle(buffers[buffer])
+                for position, buffer in self._results:
+                    nodes[position].settle(buffers[buffer])
 
     def _parameters(self, snapshot: Snapshot) -> memoryview:
         words = self._words
         if len(self._targets):
             nodes = snapshot.nodes
-            supplied = [nodes[slot].data for slot in self.plan.constants]
-            supplied += [offset.to_bytes(4, "little") for offset in snapshot.offsets]
+            supplied = [nodes[position].data for position in self._constants]
+            supplied += [offset.to_bytes(4, "little") for offset in snapshot.supplied_offsets]
             words = words.copy()
             words[self._targets] += np.frombuffer(b"".join(supplied), np.uint32)[self._sources]
         return words.data.cast("B")
 
 
-@lru_cache(_KEPT_PLANS)
-def executable(structure: Structure) -> Executable:
-    counters.plans += 1
-    return Executable(structure[0][0].result.device, structure)
+plans: OrderedDict[Hashable, Executable] = OrderedDict()
+
+
+def executable(snapshot: Snapshot) -> Executable:
+    """The caller holds the lock."""
+    prepared = plans.get(snapshot.key)
+    if prepared is None:
+        counters.plans += 1
+        prepared = plans[snapshot.key] = Executable(snapshot)
+        if len(plans) > _KEPT_PLANS:
+            plans.popitem(last=False)
+    else:
+        plans.move_to_end(snapshot.key)
+    return prepared
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter
 
 from glarray._engine.execute import executable
-from glarray._engine.snapshot import capture
+from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import lock
 from glarray._graph.node import Kind, Node
 from glarray._schedule.graph import Vertex
@@ -21,7 +21,7 @@ def explain_node(node: Node) -> Explanation:
     if node.form.kind is Kind.STORED:
         return Explanation("0 kernels: the array is computed already")
     with lock:
-        prepared = executable(capture([node]).structure)
+        prepared = executable(Snapshot([node]))
     graph, launches = prepared.plan.graph, prepared.plan.launches
     lines = [f"{len(launches)} kernel{'s' * (len(launches) != 1)}"]
     for number, launch in enumerate(launches, 1):

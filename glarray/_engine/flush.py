@@ -7,10 +7,9 @@ from weakref import ref
 
 from glarray._engine.device import Device, opened
 from glarray._engine.execute import executable
-from glarray._engine.snapshot import Snapshot, capture
+from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import lock
 from glarray._graph.node import Form, Kind, Node
-from glarray._schedule.graph import Demand
 
 PENDING_NODES = 1024
 PINNED_BYTES = 128 << 20
@@ -53,17 +52,17 @@ class _Backlog:
         self.recent.clear()
         self.review_at, self._waiting = PENDING_NODES, False
         for snapshot in snapshots:
-            executable(snapshot.structure).run(snapshot)
+            executable(snapshot).run(snapshot)
 
     def _pins_too_much(self) -> bool:
         if not self._memory_grew:
             return False
         self._memory_grew = False
         pinned = sum(
-            form.result.nbytes
+            node.form.result.nbytes
             for snapshot in self._snapshots()
-            for form, _, _, demand in snapshot.structure
-            if form.kind is Kind.STORED and demand == Demand.PRIVATE
+            for node in snapshot.private_nodes()
+            if node.form.kind is Kind.STORED
         )
         return pinned > PINNED_BYTES // 2
 
@@ -95,7 +94,7 @@ class _Backlog:
         return [node.form.name for node in nodes]
 
     def _snapshots(self) -> list[Snapshot]:
-        return [capture((), roots) for roots in _by_device(_pending(self.recent))]
+        return [Snapshot((), roots) for roots in _by_device(_pending(self.recent))]
 
 
 def _pending(references: Iterable[ref[Node]]) -> Iterable[Node]:
@@ -127,6 +126,6 @@ def compute(nodes: Iterable[Node]) -> None:
     """Start computing these nodes; afterwards each has its buffer."""
     with lock:
         for wanted in _by_device(node for node in nodes if node.form.kind is not Kind.STORED):
-            snapshot = capture(wanted)
-            executable(snapshot.structure).run(snapshot)
+            snapshot = Snapshot(wanted)
+            executable(snapshot).run(snapshot)
         backlog.watch_memory()

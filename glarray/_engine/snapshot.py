@@ -4,58 +4,90 @@ Whether anything outside the graph still needs a node is read from its reference
 edge is exactly one reference, so any beyond those come from an array, from another pending node
 or from a thread that is in the middle of an operation. An unexplained reference can only make us
 keep a value that we could have dropped, and recording pays nothing for the bookkeeping.
+
+This runs at every flush, warm or not, so its loops are left to built-ins wherever they can be.
 """
 
-from collections.abc import Collection
-from operator import attrgetter
+from collections.abc import Collection, Hashable, Iterator
+from itertools import chain, compress, count, islice
+from operator import attrgetter, sub
 from sys import getrefcount
-from typing import NamedTuple
 
 from glarray._graph.node import Kind, Node
 from glarray._schedule.graph import ALWAYS_STORED, WRITES, Demand, Structure
 
-_SERIAL = attrgetter("serial")
-_WANTED = int(Demand.WANTED)
+_FORM, _INPUTS, _OFFSETS = map(attrgetter, ("form", "inputs", "offsets"))
+_ADDRESSED = (*WRITES, Kind.GATHER)
 
 
-class Snapshot(NamedTuple):
-    structure: Structure
-    nodes: list[Node]
-    offsets: list[int]
-    """The offsets that are left out of the structure, to be supplied when a plan runs."""
+class Snapshot:
+    """The graph behind `wanted` and `roots`. The list of roots is emptied, so as not to count."""
 
-
-def capture(wanted: Collection[Node], roots: list[Node] | None = None) -> Snapshot:
-    """The graph behind `wanted` and `roots`. The latter list is emptied, so as not to count."""
-    edges = _count_edges([*wanted, *(roots or ())])
-    if roots:
-        roots.clear()
-    references = list(map(getrefcount, edges))
-    # The first entry is a node that nothing else refers to, which calibrates the count.
-    unreferenced = references[0]
-    demands = {
-        node: int(total - inside > unreferenced)
-        for (node, inside), total in zip(edges.items(), references, strict=True)
-    }
-    for node in wanted:
-        demands[node] = _WANTED
-    nodes = sorted(edges, key=_SERIAL)[1:]
-    slots = {node: slot for slot, node in enumerate(nodes)}.__getitem__
-    supplied: dict[int, int] = {}
-    structure = [
-        (
-            node.form,
-            tuple(map(slots, node.inputs)),
-            node.offsets and _offsets(node, supplied),
-            demands[node],
+    def __init__(self, wanted: Collection[Node], roots: list[Node] | None = None) -> None:
+        edges = _count_edges([*wanted, *(roots or ())])
+        if roots:
+            roots.clear()
+        outside = map(sub, list(map(getrefcount, edges)), edges.values())
+        # The first entry is a node that nothing else refers to, which calibrates the count.
+        self._shared = bytes(map(next(outside).__lt__, outside))
+        self.nodes: list[Node] = list(islice(edges, 1, None))
+        """In the order in which they were found, the wanted ones first."""
+        self._wanted = len(set(wanted))
+        self._supplied: dict[int, int] = {}
+        has_offsets = list(map(_OFFSETS, self.nodes))
+        self._offsets = {
+            position: self._symbolic(self.nodes[position])
+            for position in compress(count(), has_offsets)
+        }
+        positions = dict(zip(self.nodes, count(), strict=False))
+        self.key: Hashable = (
+            tuple(map(_FORM, self.nodes)),
+            tuple(map(positions.__getitem__, chain.from_iterable(map(_INPUTS, self.nodes)))),
+            tuple(self._offsets.items()),
+            self._shared,
+            self._wanted,
         )
-        for node in nodes
-    ]
-    return Snapshot(tuple(structure), nodes, list(supplied))
+        """Equal for graphs that one plan can compute."""
+
+    @property
+    def supplied_offsets(self) -> Collection[int]:
+        return self._supplied
+
+    def private_nodes(self) -> Iterator[Node]:
+        return (node for node, shared in zip(self.nodes, self._shared, strict=True) if not shared)
+
+    def structure(self) -> tuple[Structure, list[int]]:
+        """The graph in the order of recording, and where each of its nodes is in `nodes`."""
+        order = sorted(range(len(self.nodes)), key=lambda position: self.nodes[position].serial)
+        slots = {self.nodes[position]: slot for slot, position in enumerate(order)}
+        structure = tuple(
+            (
+                self.nodes[position].form,
+                tuple(slots[source] for source in self.nodes[position].inputs),
+                self._offsets.get(position, ()),
+                Demand.WANTED if position < self._wanted else self._shared[position],
+            )
+            for position in order
+        )
+        return structure, order
+
+    def _symbolic(self, node: Node) -> tuple[int, ...]:
+        """Offsets into memory become symbols, so `a[i]` has one plan for all `i`.
+
+        Equal offsets share a symbol. All that a plan assumes about overlap is therefore in its
+        key, and it assumes no alignment of a symbol.
+        """
+        offsets, supplied = list(node.offsets), self._supplied
+        for position, source in enumerate(node.inputs):
+            if offsets[position] and (
+                source.form.kind in ALWAYS_STORED or (not position and node.form.kind in _ADDRESSED)
+            ):
+                offsets[position] = ~supplied.setdefault(offsets[position], len(supplied))
+        return tuple(offsets)
 
 
 def _count_edges(roots: list[Node]) -> dict[Node, int]:
-    edges = {Node(roots[0].form): 0, **dict.fromkeys(roots, 0)}
+    edges = dict.fromkeys([Node(roots[0].form), *roots], 0)
     pending = list(edges)
     for node in pending:
         for source in node.inputs:
@@ -63,20 +95,6 @@ def _count_edges(roots: list[Node]) -> dict[Node, int]:
                 edges[source] += 1
             else:
                 edges[source] = 1
-                pending.append(source)
+                if source.inputs:
+                    pending.append(source)
     return edges
-
-
-def _offsets(node: Node, supplied: dict[int, int]) -> tuple[int, ...]:
-    """Offsets into memory become symbols, so `a[i]` has one plan for all `i`.
-
-    Equal offsets share a symbol. All that a plan assumes about overlap is therefore in its key,
-    and it assumes no alignment of a symbol.
-    """
-    addressed = node.form.kind in WRITES or node.form.kind is Kind.GATHER
-    return tuple(
-        ~supplied.setdefault(offset, len(supplied))
-        if offset and (source.form.kind in ALWAYS_STORED or (addressed and position == 0))
-        else offset
-        for position, (source, offset) in enumerate(zip(node.inputs, node.offsets, strict=True))
-    )

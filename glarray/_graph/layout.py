@@ -143,7 +143,8 @@ class Box(NamedTuple):
 
 def as_box(layout: Layout, offset: int, size: int) -> Box | None:
     """Describe a view with falling positive strides as a box within `size` elements, if it is."""
-    extents, strides = collapse(layout.shape, layout.strides)
+    axes = [(n, stride) for n, stride in zip(layout.shape, layout.strides, strict=True) if n != 1]
+    extents, strides = tuple(n for n, _ in axes), tuple(stride for _, stride in axes)
     if strides[-1:] != (1,):
         extents, strides = (*extents, 1), (*strides, 1)
     whole, starts = [], []

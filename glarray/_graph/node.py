@@ -1,7 +1,7 @@
 """Nodes: immutable values, computed or still to be computed."""
 
 from collections.abc import Hashable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from glarray._graph.dtypes import DType
 from glarray._graph.layout import CACHE_SIZE, Layout
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     """The primitives. Each comment gives the operands, then the form's `detail`."""
 
     STORED = auto()  # none; the node's data is a buffer

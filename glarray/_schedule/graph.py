@@ -1,4 +1,4 @@
-"""The scheduler's view of a graph: its structure alone, which is also the plan cache's key."""
+"""The scheduler's view of a graph: its structure alone, with no data."""
 
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias

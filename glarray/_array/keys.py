@@ -1,0 +1,157 @@
+"""Taking an index apart: slices and integers make a view, and arrays are left to pick from it."""
+
+import operator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glarray._array import convert, views
+from glarray._array.core import ndarray
+from glarray._graph.dtypes import BOOL
+from glarray._graph.layout import CACHE_SIZE, Layout, Shape
+
+_BOUND_TYPES = frozenset({int, type(None)})
+_INVALID = (
+    "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
+    "are valid indices"
+)
+
+
+class Picker(NamedTuple):
+    """An array in a key: on the device, or still on the host."""
+
+    index: Any
+    axes: range
+    """The axes of the sliced view that it picks along."""
+    source_axis: int
+
+
+class Key(NamedTuple):
+    view: ndarray
+    """The array with the basic part of the key applied."""
+    pickers: list[Picker]
+    position: int
+    """Where among the remaining axes the picked ones go."""
+    is_element: bool
+    """Whether a result with no axes is a scalar, and not a view."""
+
+
+# A view's layout and how far its offset moves, then the other fields of a `Key`.
+_Applied = tuple[Layout, int, list[Picker], int, bool]
+
+
+def parse(x: ndarray, key: Any) -> Key:
+    items = key if isinstance(key, tuple) else (key,)
+    plain = _plain(items)
+    if plain is None:
+        applied = _apply(x._layout, [_classify(item) for item in items])
+    else:
+        applied = _apply_plain(x._layout, plain)
+    layout, moved, pickers, position, is_element = applied
+    return Key(views.view(x, layout, x._offset + moved), pickers, position, is_element)
+
+
+def _plain(items: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """A key of Python's own integers and slices as a cache key, or None if it holds more."""
+    plain = []
+    for item in items:
+        if type(item) is slice:
+            item = item.start, item.stop, item.step
+            if not _BOUND_TYPES.issuperset(map(type, item)):
+                return None
+        elif type(item) not in _BOUND_TYPES and item is not Ellipsis:
+            return None
+        plain.append(item)
+    return tuple(plain)
+
+
+@lru_cache(CACHE_SIZE)
+def _apply_plain(layout: Layout, plain: tuple[Any, ...]) -> _Applied:
+    return _apply(layout, [slice(*item) if type(item) is tuple else item for item in plain])
+
+
+def _classify(item: Any) -> Any:
+    """A slice, None, an ellipsis, an int, or an integer or boolean array."""
+    if item is None or item is Ellipsis or type(item) in (int, slice):
+        return item
+    if not isinstance(item, ndarray | np.ndarray | bool | np.bool_) and hasattr(item, "__index__"):
+        return operator.index(item)
+    if isinstance(item, list | tuple) and convert.holds_arrays(item):
+        item = convert.as_array(item)
+    if not isinstance(item, ndarray | np.ndarray):
+        item = np.asarray(item)
+        if not item.size:
+            item = item.astype(np.intp)
+    if item.dtype.kind not in "biu":
+        raise IndexError(_INVALID)
+    return item
+
+
+def _axes_taken(item: Any) -> int:
+    if item is None or item is Ellipsis:
+        return 0
+    return item.ndim if type(item) not in (int, slice) and item.dtype == BOOL else 1
+
+
+def _apply(layout: Layout, items: list[Any]) -> _Applied:
+    rank = len(layout.shape)
+    ellipses = sum(item is Ellipsis for item in items)
+    if ellipses > 1:
+        raise IndexError("an index can only have a single ellipsis ('...')")
+    taken = sum(map(_axes_taken, items))
+    if taken > rank:
+        raise IndexError(
+            f"too many indices for array: array is {rank}-dimensional, but {taken} were indexed"
+        )
+    extents, steps = layout.shape, layout.strides
+    shape: list[int] = []
+    strides: list[int] = []
+    pickers: list[Picker] = []
+    advanced: list[tuple[int, int]] = []  # position in the key, and axes of the view before it
+    axis = moved = 0
+    for position, item in enumerate(items if ellipses else [*items, Ellipsis]):
+        count = rank - taken if item is Ellipsis else _axes_taken(item)
+        if item is None:
+            shape.append(1)
+            strides.append(0)
+        elif type(item) is slice:
+            start, stop, step = item.indices(extents[axis])
+            shape.append(len(range(start, stop, step)))
+            strides.append(steps[axis] * step if shape[-1] > 1 else steps[axis])
+            moved += start * steps[axis]
+        elif type(item) is int:
+            check_bounds(item, item, axis, extents[axis])
+            moved += item % extents[axis] * steps[axis]
+            advanced.append((position, len(shape)))
+        else:
+            if item is not Ellipsis:
+                advanced.append((position, len(shape)))
+                pickers.append(_picker(item, extents, axis, len(shape)))
+            # A mask with no axes picks along a new one.
+            fresh = item is not Ellipsis and not count
+            shape += [1] if fresh else extents[axis : axis + count]
+            strides += [0] if fresh else steps[axis : axis + count]
+        axis += count
+    adjacent = bool(advanced) and advanced[-1][0] - advanced[0][0] == len(advanced) - 1
+    view = layout.restrided(shape, strides)
+    return view, moved, pickers, advanced[0][1] if adjacent else 0, not ellipses
+
+
+def _picker(index: Any, extents: Shape, axis: int, first: int) -> Picker:
+    if index.dtype != BOOL:
+        return Picker(index, range(first, first + 1), axis)
+    for number, (length, extent) in enumerate(zip(index.shape, extents[axis:], strict=False), axis):
+        if length != extent:
+            raise IndexError(
+                f"boolean index did not match indexed array along axis {number}; size of axis is "
+                f"{extent} but size of corresponding boolean axis is {length}"
+            )
+    index = index if index.ndim else index[None]
+    return Picker(index, range(first, first + index.ndim), axis)
+
+
+def check_bounds(lowest: int, highest: int, axis: int, extent: int) -> None:
+    for index in (highest, lowest):
+        if not -extent <= index < extent:
+            raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
