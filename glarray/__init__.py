@@ -1,5 +1,8 @@
 """NumPy on any GPU: `import glarray as np`."""
 
+import importlib as _importlib
+import typing as _typing
+
 from numpy import (
     bool,
     complex64,
@@ -23,283 +26,48 @@ from numpy import (
     uint64,
 )
 
-from glarray._api.control import asnumpy, evaluate, explain
-from glarray._api.creation import (
-    arange,
-    asarray,
-    empty,
-    empty_like,
-    eye,
-    full,
-    full_like,
-    linspace,
-    meshgrid,
-    ones,
-    ones_like,
-    tril,
-    triu,
-    zeros,
-    zeros_like,
-)
-from glarray._api.data_types import astype, can_cast, finfo, iinfo, isdtype, result_type
-from glarray._api.elementwise import (
-    abs,
-    acos,
-    acosh,
-    add,
-    asin,
-    asinh,
-    atan,
-    atan2,
-    atanh,
-    bitwise_and,
-    bitwise_invert,
-    bitwise_left_shift,
-    bitwise_or,
-    bitwise_right_shift,
-    bitwise_xor,
-    ceil,
-    clip,
-    conj,
-    copysign,
-    cos,
-    cosh,
-    divide,
-    equal,
-    exp,
-    expm1,
-    floor,
-    floor_divide,
-    greater,
-    greater_equal,
-    hypot,
-    imag,
-    isfinite,
-    isinf,
-    isnan,
-    less,
-    less_equal,
-    log,
-    log1p,
-    log2,
-    log10,
-    logaddexp,
-    logical_and,
-    logical_not,
-    logical_or,
-    logical_xor,
-    maximum,
-    minimum,
-    multiply,
-    negative,
-    nextafter,
-    not_equal,
-    positive,
-    pow,
-    real,
-    reciprocal,
-    remainder,
-    round,
-    sign,
-    signbit,
-    sin,
-    sinh,
-    sqrt,
-    square,
-    subtract,
-    tan,
-    tanh,
-    trunc,
-)
-from glarray._api.indexing import take, take_along_axis
-from glarray._api.manipulation import (
-    broadcast_arrays,
-    broadcast_shapes,
-    broadcast_to,
-    concat,
-    expand_dims,
-    flip,
-    moveaxis,
-    permute_dims,
-    reshape,
-    roll,
-    squeeze,
-    stack,
-    tile,
-    unstack,
-)
-from glarray._api.searching import nonzero, where
-from glarray._api.statistics import (
-    all,
-    any,
-    argmax,
-    argmin,
-    count_nonzero,
-    max,
-    mean,
-    min,
-    prod,
-    std,
-    sum,
-    var,
-)
+from glarray._api.control import *
+from glarray._api.creation import *
+from glarray._api.cumulative import *
+from glarray._api.data_types import *
+from glarray._api.elementwise import *
+from glarray._api.indexing import *
+from glarray._api.inspection import *
+from glarray._api.linear_algebra import *
+from glarray._api.manipulation import *
+from glarray._api.searching import *
+from glarray._api.sets import *
+from glarray._api.sorting import *
+from glarray._api.statistics import *
 from glarray._array.core import ndarray
 from glarray._array.host import _unpickle as _unpickle
 from glarray._engine.control import clear_caches, stats, synchronize
 from glarray._engine.device import Device, devices
 from glarray._engine.transfer import no_downloads
 from glarray._gl.errors import DeviceError
+from glarray._numpy.creation import *
+from glarray._numpy.files import *
+from glarray._numpy.histograms import *
+from glarray._numpy.indexing import *
+from glarray._numpy.mathematics import *
+from glarray._numpy.ordering import *
+from glarray._numpy.polynomials import *
+from glarray._numpy.products import *
+from glarray._numpy.reductions import *
+from glarray._numpy.shapes import *
+from glarray._numpy.signal import *
+from glarray._numpy.statistics import *
+from glarray._numpy.types import *
+from glarray._numpy.ufuncs import *
 
 __version__ = "0.1.0"
+__array_api_version__ = "2025.12"
 
-__all__ = [
-    "Device",
-    "DeviceError",
-    "abs",
-    "acos",
-    "acosh",
-    "add",
-    "all",
-    "any",
-    "arange",
-    "argmax",
-    "argmin",
-    "asarray",
-    "asin",
-    "asinh",
-    "asnumpy",
-    "astype",
-    "atan",
-    "atan2",
-    "atanh",
-    "bitwise_and",
-    "bitwise_invert",
-    "bitwise_left_shift",
-    "bitwise_or",
-    "bitwise_right_shift",
-    "bitwise_xor",
-    "bool",
-    "broadcast_arrays",
-    "broadcast_shapes",
-    "broadcast_to",
-    "can_cast",
-    "ceil",
-    "clear_caches",
-    "clip",
-    "complex64",
-    "complex128",
-    "concat",
-    "conj",
-    "copysign",
-    "cos",
-    "cosh",
-    "count_nonzero",
-    "devices",
-    "divide",
-    "dtype",
-    "e",
-    "empty",
-    "empty_like",
-    "equal",
-    "evaluate",
-    "exp",
-    "expand_dims",
-    "explain",
-    "expm1",
-    "eye",
-    "finfo",
-    "flip",
-    "float16",
-    "float32",
-    "float64",
-    "floor",
-    "floor_divide",
-    "full",
-    "full_like",
-    "greater",
-    "greater_equal",
-    "hypot",
-    "iinfo",
-    "imag",
-    "inf",
-    "int8",
-    "int16",
-    "int32",
-    "int64",
-    "isdtype",
-    "isfinite",
-    "isinf",
-    "isnan",
-    "less",
-    "less_equal",
-    "linspace",
-    "log",
-    "log1p",
-    "log2",
-    "log10",
-    "logaddexp",
-    "logical_and",
-    "logical_not",
-    "logical_or",
-    "logical_xor",
-    "max",
-    "maximum",
-    "mean",
-    "meshgrid",
-    "min",
-    "minimum",
-    "moveaxis",
-    "multiply",
-    "nan",
-    "ndarray",
-    "negative",
-    "newaxis",
-    "nextafter",
-    "no_downloads",
-    "nonzero",
-    "not_equal",
-    "ones",
-    "ones_like",
-    "permute_dims",
-    "pi",
-    "positive",
-    "pow",
-    "prod",
-    "real",
-    "reciprocal",
-    "remainder",
-    "reshape",
-    "result_type",
-    "roll",
-    "round",
-    "sign",
-    "signbit",
-    "sin",
-    "sinh",
-    "sqrt",
-    "square",
-    "squeeze",
-    "stack",
-    "stats",
-    "std",
-    "subtract",
-    "sum",
-    "synchronize",
-    "take",
-    "take_along_axis",
-    "tan",
-    "tanh",
-    "tile",
-    "tril",
-    "triu",
-    "trunc",
-    "uint8",
-    "uint16",
-    "uint32",
-    "uint64",
-    "unstack",
-    "var",
-    "where",
-    "zeros",
-    "zeros_like",
-]
+# These are imported on first use, which keeps `import glarray` quick.
+_SUBMODULES = ("fft", "lib", "linalg", "random", "special", "testing")
+
+
+def __getattr__(name: str) -> _typing.Any:
+    if name in _SUBMODULES:
+        return _importlib.import_module(f"glarray.{name}")
+    raise AttributeError(f"module 'glarray' has no attribute {name!r}")

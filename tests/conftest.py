@@ -52,6 +52,15 @@ def lower_limits(device, altered):
     )
 
 
+@pytest.fixture(params=["tuned", "portable"])
+def either_form(request, device, monkeypatch):
+    """Runs a test with the tuned kernels, and again with the portable forms alone."""
+    if request.param == "portable":
+        monkeypatch.setattr(device, "_runs_tuned_kernels", False)
+    elif not device._runs_tuned_kernels:
+        pytest.skip("this back end has no tuned kernels")
+
+
 @pytest.fixture
 def hide_traits(device, altered):
     """`hide_traits("HAS_INT64")` makes routines take the path for drivers without it."""

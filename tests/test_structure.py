@@ -11,7 +11,17 @@ import glarray as gl
 from glarray._kernels.library import Library, library
 
 PACKAGE = Path(gl.__file__).parent
-LAYERS = ["_graph", "_gl", "_kernels", "_schedule", "_engine", "_array", "_api", "_numpy"]
+LAYERS = [
+    "_graph",
+    "_gl",
+    "_kernels",
+    "_schedule",
+    "_engine",
+    "_array",
+    "_algorithms",
+    "_api",
+    "_numpy",
+]
 PURE = {"_kernels", "_schedule"}
 
 

@@ -8,6 +8,8 @@ from glarray._array.core import ndarray
 from glarray._engine.explain import explain_node
 from glarray._engine.flush import compute
 
+__all__ = ["asnumpy", "evaluate", "explain"]
+
 
 def asnumpy(x: ArrayLike, /) -> np.ndarray:
     """The data as a NumPy array: the same as `numpy.asarray(x)`."""

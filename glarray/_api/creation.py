@@ -14,6 +14,24 @@ from glarray._engine.device import Device, as_device
 from glarray._graph.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, as_dtype
 from glarray._graph.limits import MAX_INDEX
 
+__all__ = [
+    "arange",
+    "asarray",
+    "empty",
+    "empty_like",
+    "eye",
+    "full",
+    "full_like",
+    "linspace",
+    "meshgrid",
+    "ones",
+    "ones_like",
+    "tril",
+    "triu",
+    "zeros",
+    "zeros_like",
+]
+
 
 def asarray(
     obj: ArrayLike,

@@ -10,6 +10,8 @@ from glarray._array.core import SCALAR, ndarray
 from glarray._engine.device import Device, as_device
 from glarray._graph.dtypes import DType, as_dtype
 
+__all__ = ["astype", "can_cast", "finfo", "iinfo", "isdtype", "result_type"]
+
 
 def astype(
     x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Device | None = None

@@ -9,6 +9,8 @@ from glarray._array import convert, primitives
 from glarray._array.core import ndarray
 from glarray._graph.dtypes import BOOL, INT64
 
+__all__ = ["take", "take_along_axis"]
+
 
 def _indices(indices: ArrayLike) -> Any:
     """Indices that are on the host stay there, where checking them reads nothing back."""

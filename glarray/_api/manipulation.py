@@ -19,6 +19,23 @@ from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.layout import Shape
 
+__all__ = [
+    "broadcast_arrays",
+    "broadcast_shapes",
+    "broadcast_to",
+    "concat",
+    "expand_dims",
+    "flip",
+    "moveaxis",
+    "permute_dims",
+    "reshape",
+    "roll",
+    "squeeze",
+    "stack",
+    "tile",
+    "unstack",
+]
+
 
 def broadcast_shapes(*shapes: ShapeLike) -> Shape:
     """The shape that these broadcast to."""

@@ -5,6 +5,8 @@ from glarray._array import convert, maps, primitives, selection
 from glarray._array.core import ndarray
 from glarray._graph.dtypes import BOOL, INT64
 
+__all__ = ["nonzero", "where"]
+
 
 def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """`x1` where `condition` holds and `x2` elsewhere."""

@@ -21,6 +21,21 @@ from glarray._graph.dtypes import (
 )
 from glarray._graph.layout import Shape
 
+__all__ = [
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "count_nonzero",
+    "max",
+    "mean",
+    "min",
+    "prod",
+    "std",
+    "sum",
+    "var",
+]
+
 
 def _reduced_axes(x: ndarray, axis: Axes | None) -> tuple[int, ...]:
     # NumPy lets a 0-d array be reduced along axis 0 or -1.

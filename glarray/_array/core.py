@@ -310,6 +310,19 @@ class ndarray:
     def __irshift__(self, other: Any, /) -> "ndarray":
         return writes.in_place("bitwise_right_shift", self, other)
 
+    def __matmul__(self, other: Any, /) -> "ndarray":
+        return self.__array_namespace__().matmul(self, other)
+
+    def __rmatmul__(self, other: Any, /) -> "ndarray":
+        return self.__array_namespace__().matmul(other, self)
+
+    def __imatmul__(self, other: Any, /) -> "ndarray":
+        product = self @ other
+        if product.shape != self.shape:
+            raise ValueError(f"@= cannot turn an array of shape {self.shape} into {product.shape}")
+        writes.deliver("matmul", product, self)
+        return self
+
     def __divmod__(self, other: Any, /) -> tuple["ndarray", "ndarray"]:
         return self // other, self % other
 

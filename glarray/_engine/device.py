@@ -9,7 +9,7 @@ from typing import Any
 from glarray._engine.probe import probe
 from glarray._gl.context import Context, lock, open_contexts
 from glarray._gl.errors import DeviceError
-from glarray._graph.dtypes import SUPPORTED, DType
+from glarray._graph.dtypes import FLOAT64, SUPPORTED, DType
 from glarray._graph.limits import Limits
 
 _INSTALL_ADVICE = (
@@ -26,6 +26,9 @@ class Device:
     def __init__(self, index: int, context: Context) -> None:
         self._index = index
         self._context = context
+        self._runs_tuned_kernels = True
+        self._float = FLOAT64
+        """What NumPy's default of float64 is on this device."""
 
     @property
     def name(self) -> str:

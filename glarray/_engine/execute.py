@@ -14,7 +14,6 @@ from glarray._engine.device import Device
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
-from glarray._graph.limits import GROUP_SIZE
 from glarray._kernels.shader import render
 from glarray._schedule.plan import schedule
 
@@ -51,7 +50,7 @@ class Executable:
                     cached_render(kernel.spec, device._traits),
                     4 * len(words),
                     [(buffer, plan.buffers[buffer].nbytes) for buffer in launch.buffers],
-                    device._context.grid(-(-kernel.invocations // GROUP_SIZE)),
+                    device._context.grid(kernel.groups),
                 )
             )
             patches += [(len(words) + target, source) for target, source in kernel.patches]

@@ -27,7 +27,7 @@ def explain_node(node: Node) -> Explanation:
     for number, launch in enumerate(launches, 1):
         fused = Counter(graph[slot].form.name for slot in launch.computes if graph[slot].edges)
         ops = ", ".join(name if n == 1 else f"{name} x{n}" for name, n in fused.items())
-        lines += ["", f"kernel {number}: {launch.kernel.invocations:,} invocations"]
+        lines += ["", f"kernel {number}: {launch.kernel.groups:,} groups"]
         lines.append(f"  fuses  {ops or 'nothing'}")
         lines.append(f"  reads  {len(launch.kernel.inputs)} stored arrays")
         lines += [f"  stores {_name(graph[o.slot])}, because {o.reason}" for o in launch.outputs]

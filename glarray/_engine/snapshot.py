@@ -13,11 +13,10 @@ from itertools import chain, compress, count, islice
 from operator import attrgetter, sub
 from sys import getrefcount
 
-from glarray._graph.node import Kind, Node
-from glarray._schedule.graph import ALWAYS_STORED, WRITES, Demand, Structure
+from glarray._graph.node import Node
+from glarray._schedule.graph import ALWAYS_STORED, Demand, Structure, is_addressed
 
 _FORM, _INPUTS, _OFFSETS = map(attrgetter, ("form", "inputs", "offsets"))
-_ADDRESSED = (*WRITES, Kind.GATHER)
 
 
 class Snapshot:
@@ -80,7 +79,7 @@ class Snapshot:
         offsets, supplied = list(node.offsets), self._supplied
         for position, source in enumerate(node.inputs):
             if offsets[position] and (
-                source.form.kind in ALWAYS_STORED or (not position and node.form.kind in _ADDRESSED)
+                source.form.kind in ALWAYS_STORED or is_addressed(node.form, position)
             ):
                 offsets[position] = ~supplied.setdefault(offsets[position], len(supplied))
         return tuple(offsets)

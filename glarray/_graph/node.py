@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import CACHE_SIZE, Layout
+from glarray._graph.spec import TunedSpec
 
 
 class Kind(IntEnum):
@@ -22,6 +23,7 @@ class Kind(IntEnum):
     OVERLAY = auto()  # a background and a smaller value laid over it; where that value starts
     UPDATE = auto()  # a view of the old value and what replaces it
     SCATTER = auto()  # as UPDATE, then int32 distances; one that leaves the array writes nothing
+    TUNED = auto()  # the arrays of a hand-written kernel; a `Tuned`
 
 
 class Reduction(NamedTuple):
@@ -35,6 +37,12 @@ class Reduction(NamedTuple):
     """Elements for each result. If the axes hold more, the result gains an axis of parts."""
     team: int
     """Invocations that share each result. The parts are the first axis if 1, else the last."""
+
+
+class Tuned(NamedTuple):
+    spec: TunedSpec
+    parameters: tuple[int, ...]
+    groups: int
 
 
 class Form:

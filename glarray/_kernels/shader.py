@@ -6,20 +6,18 @@ from contextlib import AbstractContextManager, contextmanager
 
 from glarray._graph import spec
 from glarray._graph.limits import GROUP_SIZE
-from glarray._graph.spec import KernelSpec, Value, chunk_scope, lane_scope
+from glarray._graph.spec import KernelSpec, TunedSpec, Value, chunk_scope, lane_scope
 from glarray._kernels.arrays import Arrays
 from glarray._kernels.folds import Accumulator, merge_team
 from glarray._kernels.library import library
-from glarray._kernels.source import Source, parameter, preamble
+from glarray._kernels.source import GROUP_INDEX, Source, parameter, preamble
+from glarray._kernels.tuned import render_tuned
 from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
 
-GROUP_INDEX = (
-    "gl_WorkGroupID.x + gl_NumWorkGroups.x"
-    " * (gl_WorkGroupID.y + gl_NumWorkGroups.y * gl_WorkGroupID.z)"
-)
 
-
-def render(kernel: KernelSpec, traits: frozenset[str]) -> str:
+def render(kernel: KernelSpec | TunedSpec, traits: frozenset[str]) -> str:
+    if isinstance(kernel, TunedSpec):
+        return render_tuned(kernel, traits)
     writer = _Writer(kernel)
     writer.main()
     sections = (

@@ -20,6 +20,11 @@ TRAITS = (
     "KEEPS_SUBNORMALS_f64",
 )
 
+GROUP_INDEX = (
+    "gl_WorkGroupID.x + gl_NumWorkGroups.x"
+    " * (gl_WorkGroupID.y + gl_NumWorkGroups.y * gl_WorkGroupID.z)"
+)
+
 
 def parameter(position: int) -> str:
     return f"u[{position // 4}].{'xyzw'[position % 4]}"

@@ -82,9 +82,11 @@ class Output(NamedTuple):
 class Draft:
     """Drafts are made from the last kernel to the first, so a higher `order` runs earlier."""
 
-    def __init__(self, order: int, shape: Shape, writes: bool = False) -> None:
+    def __init__(self, order: int, shape: Shape, writes: bool = False, tuned: bool = False) -> None:
         self.order = order
         self.writes = writes
+        """Whether its output starts as the old value of an array."""
+        self.tuned = tuned
         self.space = IndexSpace()
         self.outer = Nest([self.space.coordinate(extent) for extent in squeezed(shape)])
         self.team: Nest | None = None
@@ -120,7 +122,7 @@ class Draft:
 
     def dense_indices(self) -> list[tuple[Affine, int]]:
         """The indices at which it could store a whole array, each with that array's size."""
-        if self.writes:
+        if self.writes or self.tuned:
             return []
         points = [self.outer.coordinates]
         if self.team and self.team.run:

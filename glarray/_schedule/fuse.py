@@ -10,8 +10,8 @@ from glarray._graph.node import Kind
 from glarray._schedule import heuristics
 from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_cost
 from glarray._schedule.estimates import estimate
-from glarray._schedule.graph import WRITES, Demand, Edge, Vertex, is_plain
-from glarray._schedule.indices import Affine, flatten
+from glarray._schedule.graph import ALWAYS_STORED, WRITES, Demand, Edge, Vertex, is_plain
+from glarray._schedule.indices import ZERO, Affine, flatten
 
 _NEVER_STORED = (Kind.CONSTANT, Kind.IOTA)
 
@@ -37,6 +37,9 @@ class Fusion:
             return
         if vertex.kind in WRITES:
             self._place_write(slot)
+            return
+        if vertex.kind is Kind.TUNED:
+            self._place_tuned(slot)
             return
         self._form_teams(slot)
         reason = self._reason_to_store(slot)
@@ -169,6 +172,14 @@ class Fusion:
         self._forced.setdefault(slot, reason)
         self._stored_before[slot] = max(self._stored_before.get(slot, -1), before.order)
 
+    def _place_tuned(self, slot: int) -> None:
+        vertex = self.graph[slot]
+        draft = Draft(len(self.drafts), (), writes=vertex.form.detail.spec.updates, tuned=True)
+        self.drafts.append(draft)
+        draft.outputs.append(Output(slot, ZERO, "it has a kernel of its own"))
+        for edge in vertex.edges:
+            self._force(edge.source, draft, f"{vertex.form.name} reads it from memory")
+
     def _place_write(self, slot: int) -> None:
         vertex = self.graph[slot]
         target = vertex.edges[0]
@@ -192,7 +203,7 @@ class Fusion:
         while pending:
             slot, in_step = pending.pop()
             vertex = self.graph[slot]
-            if slot < target.source or vertex.kind in WRITES:
+            if slot < target.source or vertex.kind in ALWAYS_STORED:
                 continue
             for edge in vertex.edges:
                 if edge.source == target.source:

@@ -19,7 +19,7 @@ class Demand(IntEnum):
 Structure: TypeAlias = tuple[tuple[Form, tuple[int, ...], tuple[int, ...], int], ...]
 
 WRITES = (Kind.UPDATE, Kind.SCATTER)
-ALWAYS_STORED = (Kind.STORED, *WRITES)
+ALWAYS_STORED = (Kind.STORED, Kind.TUNED, *WRITES)
 
 
 class Edge(NamedTuple):
@@ -48,12 +48,17 @@ class Vertex(NamedTuple):
         return self.form.result.size
 
 
+def is_addressed(consumer: Form, position: int) -> bool:
+    """Whether a node treats this operand as memory, and not as values."""
+    kind = consumer.kind
+    return kind is Kind.TUNED or (position == 0 and (kind is Kind.GATHER or kind in WRITES))
+
+
 def parse(structure: Structure) -> list[Vertex]:
     graph: list[Vertex] = []
     for form, inputs, offsets, demand in structure:
-        addressed = form.kind in WRITES or form.kind is Kind.GATHER
         edges = tuple(
-            _edge(source, graph[source].form, layout, offset, addressed and position == 0)
+            _edge(source, graph[source].form, layout, offset, is_addressed(form, position))
             for position, (source, layout, offset) in enumerate(
                 zip(inputs, form.operands, offsets or [0] * len(inputs), strict=True)
             )

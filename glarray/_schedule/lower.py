@@ -8,9 +8,9 @@ import numpy as np
 
 from glarray._graph import spec
 from glarray._graph.dtypes import BOOL, UINT32, DType, extreme, words_of
-from glarray._graph.limits import padded
+from glarray._graph.limits import GROUP_SIZE, padded
 from glarray._graph.node import Kind
-from glarray._graph.spec import KernelSpec, Parameter, Value
+from glarray._graph.spec import KernelSpec, Parameter, TunedSpec, Value
 from glarray._schedule import heuristics
 from glarray._schedule.addressing import Addressing, Builder, Sum, Walk, check_range
 from glarray._schedule.draft import Draft, Nest, Output, Step
@@ -40,17 +40,31 @@ class Supplied(NamedTuple):
 
 
 class Kernel(NamedTuple):
-    spec: KernelSpec
+    spec: KernelSpec | TunedSpec
     words: list[int]
     patches: list[tuple[Parameter, int]]
-    invocations: int
+    groups: int
     inputs: list[int]
     overwritable: set[int]
     """Inputs that each invocation reads only where it writes its first output."""
 
 
 def lower(graph: list[Vertex], draft: Draft, supplied: Supplied) -> Kernel:
+    if draft.tuned:
+        return _lower_tuned(graph[draft.outputs[0].slot], supplied)
     return _Lowering(graph, draft, supplied).kernel()
+
+
+def _lower_tuned(vertex: Vertex, supplied: Supplied) -> Kernel:
+    tuned, builder = vertex.form.detail, Builder()
+    inputs = vertex.edges[1:] if tuned.spec.updates else vertex.edges
+    builder.parameter(tuned.groups)
+    for edge in inputs:
+        plus = None if edge.symbol is None else supplied.first_offset + edge.symbol
+        builder.parameter(edge.offset, plus=plus)
+    builder.parameter(*tuned.parameters)
+    sources = [edge.source for edge in inputs]
+    return Kernel(tuned.spec, builder.words, builder.patches, tuned.groups, sources, set())
 
 
 class _Lowering:
@@ -91,7 +105,7 @@ class _Lowering:
             ),
             builder.words,
             builder.patches,
-            -(-draft.outer.size // outer.lanes) * team,
+            -(-draft.outer.size * team // (outer.lanes * GROUP_SIZE)),
             self._inputs,
             self._overwritable(),
         )

@@ -116,7 +116,7 @@ class _Assignment:
         if draft.writes and not donors:
             self._copy(self._reads(draft, kernel)[0], first)
         slots = kernel.inputs + [output.slot for output in draft.outputs]
-        computes = sorted({slot for slot, _ in draft.steps})
+        computes = sorted({first, *(slot for slot, _ in draft.steps)})
         self.launches.append(
             Launch(kernel, [self.buffer_of[slot] for slot in slots], computes, draft.outputs)
         )

@@ -1,0 +1,3 @@
+"""Inspection and exchange with other libraries."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The products of the main namespace."""
+
+__all__: list[str] = []

@@ -1,0 +1,56 @@
+"""Recording hand-written compute kernels. Each has a portable form that it is tested against."""
+
+from collections.abc import Mapping, Sequence
+
+from glarray._array import primitives
+from glarray._array.core import ndarray
+from glarray._engine.device import Device
+from glarray._graph.dtypes import DType
+from glarray._graph.layout import Shape, dense
+from glarray._graph.limits import GROUP_SIZE
+from glarray._graph.node import Kind, Tuned
+from glarray._graph.spec import TunedSpec
+
+
+def available(device: Device) -> bool:
+    return device._runs_tuned_kernels
+
+
+def launch(
+    routine: str,
+    inputs: Sequence[tuple[ndarray, str]],
+    result: tuple[DType, Shape] | ndarray,
+    result_type: str,
+    *,
+    groups: int,
+    parameters: Mapping[str, int],
+    defines: Mapping[str, int | str] | None = None,
+    group_size: int = GROUP_SIZE,
+) -> ndarray:
+    """The array that a library routine holding `void main()` computes.
+
+    The shader sees the whole storage of input `n` as `an[]`, of the GLSL type paired with it, and
+    the view's offset in elements as `OFFSETn`; strides are the caller's to pass. It writes
+    `result[]`. If `result` is an array, that starts as a copy of it, which costs nothing when
+    the caller keeps no other reference. Buffers are padded to 64 bytes, and nothing is clamped.
+
+    `parameters` are uniform uints and `defines` are part of the source, both by name. `GROUP` is
+    the group's number; the surplus groups of a large grid have to return if `GROUP >= GROUPS`.
+    """
+    operands = [array for array, _ in inputs]
+    updates = isinstance(result, ndarray)
+    if isinstance(result, ndarray):
+        operands.insert(0, primitives.copied(result))
+        result = result.dtype, result.shape
+    spec = TunedSpec(
+        routine,
+        tuple(glsl for _, glsl in inputs),
+        result_type,
+        updates,
+        tuple(parameters),
+        tuple((defines or {}).items()),
+        group_size,
+    )
+    detail = Tuned(spec, tuple(parameters.values()), groups)
+    layout = dense(operands[0].device, *result)
+    return primitives.whole(primitives.derive(Kind.TUNED, routine, layout, operands, detail))

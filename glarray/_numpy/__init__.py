@@ -1,0 +1,1 @@
+"""NumPy's names beyond the standard, composed from it so that they fuse."""

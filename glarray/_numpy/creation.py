@@ -1,0 +1,3 @@
+"""NumPy's creation functions beyond the standard."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""NumPy's polynomial functions."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""NumPy's products beyond the standard."""
+
+__all__: list[str] = []

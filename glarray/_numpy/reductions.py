@@ -1,0 +1,3 @@
+"""NumPy's reductions beyond the standard."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Convolution, interpolation, gradients and windows."""
+
+__all__: list[str] = []

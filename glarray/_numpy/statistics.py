@@ -1,0 +1,3 @@
+"""NumPy's order statistics, averages and correlations."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""NumPy's ufuncs beyond the standard."""
+
+__all__: list[str] = []
