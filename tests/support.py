@@ -67,10 +67,21 @@ def check(program, *inputs, rtol=0.0, atol=0.0):
         return None
     before = gl.stats()
     with gl.no_downloads():
-        got = program(gl, *arrays)
-        got, want = ([got], [want]) if not isinstance(want, tuple | list) else (got, want)
-        gl.evaluate(*got)
+        got, want = _leaves(program(gl, *arrays)), _leaves(want)
+        gl.evaluate(*(ours for ours in got if isinstance(ours, gl.ndarray)))
     change = gl.stats() - before
     for ours, theirs in zip(got, want, strict=True):
-        assert_same(ours, theirs, rtol, atol)
+        if isinstance(ours, gl.ndarray):
+            assert_same(ours, theirs, rtol, atol)
+        else:
+            assert not isinstance(theirs, np.ndarray), f"{type(ours)} where NumPy gives an array"
+            assert ours == theirs
     return change
+
+
+def _leaves(result):
+    if isinstance(result, dict):
+        result = list(result.items())
+    if isinstance(result, tuple | list):
+        return [leaf for item in result for leaf in _leaves(item)]
+    return [result]

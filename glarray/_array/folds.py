@@ -11,9 +11,8 @@ from glarray._graph.dtypes import INT32, INT64, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.limits import MAX_INDEX
 from glarray._graph.node import Form, Kind, Reduction, constant_form, form_of
+from glarray._graph.ops import FOLDS
 from glarray._schedule.heuristics import split_reduction
-
-_OF_NOTHING = {"sum": 0, "prod": 1, "any": False, "all": True}
 
 
 def fold(
@@ -25,8 +24,8 @@ def fold(
     dtype = layout.dtype if dtype is None else dtype
     form, parts_axis = _first_pass(name, layout, axes, dtype)
     if form.kind is Kind.CONSTANT:
-        result = form.result
-        return primitives.constant(_OF_NOTHING.get(name, 0), result.dtype, result.shape, x.device)
+        result, value = form.result, FOLDS[name].of_nothing or 0
+        return primitives.constant(value, result.dtype, result.shape, x.device)
     partial = primitives.derive_from(form, x)
     if not parts_axis:
         return partial
@@ -45,7 +44,7 @@ def _first_pass(name: str, layout: Layout, axes: Shape, dtype: DType) -> tuple[F
     """The form of the first pass, and the axes of its result that are still to be reduced."""
     finds_index = name.startswith("arg")
     length = math.prod(layout.shape[axis] for axis in axes)
-    if length == 0 and name not in _OF_NOTHING:
+    if length == 0 and FOLDS[name].of_nothing is None:
         raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
     if length > MAX_INDEX and len(axes) > 1 and not finds_index:
         form, parts_axis = _first_pass(name, layout, axes[-1:], dtype)

@@ -6,7 +6,7 @@ routine `<name>_<type>` of the GLSL library, where the type is that of its last 
 
 from typing import NamedTuple
 
-from glarray._graph.dtypes import DType
+from glarray._graph.dtypes import DType, extreme
 
 
 class Op(NamedTuple):
@@ -106,3 +106,28 @@ def cost_of(name: str, dtype: DType) -> int:
 def loops_of(name: str, dtype: DType) -> int:
     op = OPS[name]
     return op.loops if dtype.kind in op.kinds else 0
+
+
+class Fold(NamedTuple):
+    op: str
+    """The op that combines two elements, which must be associative and commutative."""
+    of_nothing: float | None
+    """The result for no elements, which changes no other. None if that is an error."""
+
+
+FOLDS: dict[str, Fold] = {
+    "sum": Fold("add", 0),
+    "prod": Fold("multiply", 1),
+    "any": Fold("logical_or", False),
+    "all": Fold("logical_and", True),
+    "max": Fold("maximum", None),
+    "min": Fold("minimum", None),
+    "argmax": Fold("argmax", None),
+    "argmin": Fold("argmin", None),
+}
+
+
+def neutral_of(name: str, dtype: DType) -> complex:
+    """The value that a fold starts from."""
+    of_nothing = FOLDS[name].of_nothing
+    return extreme(dtype, highest="min" in name) if of_nothing is None else of_nothing

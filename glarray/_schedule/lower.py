@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from glarray._graph import spec
-from glarray._graph.dtypes import BOOL, UINT32, DType, extreme, words_of
+from glarray._graph.dtypes import BOOL, UINT32, DType, words_of
 from glarray._graph.limits import GROUP_SIZE, padded
 from glarray._graph.node import Kind
+from glarray._graph.ops import FOLDS, neutral_of
 from glarray._graph.spec import KernelSpec, Parameter, TunedSpec, Value
 from glarray._schedule import heuristics
 from glarray._schedule.addressing import Addressing, Builder, Sum, Walk, check_range
@@ -18,18 +19,6 @@ from glarray._schedule.graph import Edge, Vertex
 from glarray._schedule.indices import Affine, Role, Variable, combine, unguarded
 
 _CHUNK_BYTES = 16
-
-# The op that combines two elements, and the value that it leaves the other alone with.
-_FOLDS = {
-    "sum": ("add", 0),
-    "prod": ("multiply", 1),
-    "any": ("logical_or", False),
-    "all": ("logical_and", True),
-    "max": ("maximum", None),
-    "min": ("minimum", None),
-    "argmax": ("argmax", None),
-    "argmin": ("argmin", None),
-}
 
 
 class Supplied(NamedTuple):
@@ -214,8 +203,7 @@ class _Lowering:
     def _fold(self, slot: int, nest: Nest, operand: Value) -> Value:
         form, builder = self._graph[slot].form, self._builder
         dtype = form.detail.dtype
-        op, neutral = _FOLDS[form.name]
-        bits = words_of(extreme(dtype, highest="min" in op) if neutral is None else neutral, dtype)
+        op, bits = FOLDS[form.name].op, words_of(neutral_of(form.name, dtype), dtype)
         identity = builder.once(
             ("identity", dtype, bits),
             lambda: spec.Scalar(dtype, builder.parameter(*np.frombuffer(bits, UINT32).tolist())),

@@ -1,0 +1,34 @@
+"""For each public name, small programs that NumPy and glarray must agree on.
+
+Every module here has a list `CASES`, and `tests/test_names.py` runs them all. `required.txt` lists
+the names that both CuPy and jax.numpy have.
+"""
+
+import importlib
+import pkgutil
+from typing import NamedTuple
+
+
+class Case(NamedTuple):
+    names: list
+    program: object
+    inputs: tuple
+    rtol: float
+    atol: float
+
+
+def case(names, program, *inputs, rtol=0.0, atol=0.0):
+    """`program(xp, *arrays)` exercises these space-separated names, such as "dot linalg.det"."""
+    return Case(names.split(), program, inputs, rtol, atol)
+
+
+def all_cases():
+    modules = (
+        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
+    )
+    return [pair for module in modules for pair in _labelled(module)]
+
+
+def _labelled(module):
+    area = module.__name__.rpartition(".")[2]
+    return [(f"{area}-{n}-{'+'.join(c.names[:3])}", c) for n, c in enumerate(module.CASES)]
