@@ -1,3 +1,121 @@
 """NumPy's products beyond the standard."""
 
-__all__: list[str] = []
+import operator
+
+from glarray._api._arguments import ArrayLike, DTypeLike, as_axis
+from glarray._api.linear_algebra import conjugated, matmul, promoted, returned, tensordot, vecdot
+from glarray._api.manipulation import moveaxis, stack
+from glarray._api.statistics import sum as total
+from glarray._array import convert, primitives, views
+from glarray._array.core import ndarray
+
+__all__ = ["cross", "dot", "inner", "kron", "matvec", "outer", "trace", "vdot", "vecmat"]
+
+
+def _flat(x: ndarray) -> ndarray:
+    return primitives.reshaped(x, (x.size,))
+
+
+def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
+    """The sum of products over the last axis of `a` and the last but one, or only one, of `b`."""
+    a, b = convert.as_arrays(a, b)
+    product = tensordot(a, b, (-1, -min(b.ndim, 2))) if a.ndim and b.ndim else a * b
+    if isinstance(out, ndarray) and out.dtype != product.dtype:
+        raise ValueError(f"out has dtype {out.dtype}, but the result of dot has {product.dtype}")
+    return returned("dot", product, out)
+
+
+def vdot(a: ArrayLike, b: ArrayLike, /) -> ndarray:
+    """The dot product of the flattened arrays, with `a` conjugated."""
+    return vecdot(*map(_flat, convert.as_arrays(a, b)))
+
+
+def inner(a: ArrayLike, b: ArrayLike, /) -> ndarray:
+    """The sum of products over the last axis of each array."""
+    a, b = convert.as_arrays(a, b)
+    return primitives.as_scalar(tensordot(a, b, (-1, -1))) if a.ndim and b.ndim else a * b
+
+
+def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
+    """The product of every element of `a` with every element of `b`, as a matrix."""
+    a, b = map(_flat, convert.as_arrays(a, b))
+    return returned("outer", a[:, None] * b, out)
+
+
+def matvec(
+    x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
+) -> ndarray:
+    """The products of a stack of matrices with a stack of vectors."""
+    matrices, vectors = _matrices_and_vectors("matvec", x1, x2, dtype)
+    return returned("matvec", matmul(matrices, vectors[..., None])[..., 0], out)
+
+
+def vecmat(
+    x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
+) -> ndarray:
+    """The products of a stack of vectors, conjugated, with a stack of matrices."""
+    matrices, vectors = _matrices_and_vectors("vecmat", x2, x1, dtype)
+    return returned("vecmat", matmul(conjugated(vectors)[..., None, :], matrices)[..., 0, :], out)
+
+
+def _matrices_and_vectors(name: str, a: ArrayLike, b: ArrayLike, dtype: DTypeLike) -> list[ndarray]:
+    matrices, vectors = promoted(name, (a, b), dtype)
+    if matrices.ndim < 2 or vectors.ndim < 1:
+        raise ValueError(f"{name} got matrices of shape {matrices.shape}, vectors {vectors.shape}")
+    return [matrices, vectors]
+
+
+def kron(a: ArrayLike, b: ArrayLike) -> ndarray:
+    """The Kronecker product: a block `a[i, j] * b` for each element of `a`."""
+    a, b = convert.as_arrays(a, b)
+    rank = max(a.ndim, b.ndim)
+    blocks, block = ((1,) * (rank - x.ndim) + x.shape for x in (a, b))
+    a = primitives.reshaped(a, tuple(n for extent in blocks for n in (extent, 1)))
+    b = primitives.reshaped(b, tuple(n for extent in block for n in (1, extent)))
+    return primitives.reshaped(a * b, tuple(map(operator.mul, blocks, block)))
+
+
+def cross(
+    a: ArrayLike,
+    b: ArrayLike,
+    axisa: int = -1,
+    axisb: int = -1,
+    axisc: int = -1,
+    axis: int | None = None,
+) -> ndarray:
+    """The cross products of vectors of three components, or of two with the third being zero."""
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    a, b = promoted("cross", (a, b))
+    a, b = moveaxis(a, axisa, -1), moveaxis(b, axisb, -1)
+    if not {a.shape[-1], b.shape[-1]} <= {2, 3}:
+        raise ValueError("incompatible dimensions for cross product (dimension must be 2 or 3)")
+
+    def minor(i: int, j: int) -> ndarray:
+        if max(i, j) < min(a.shape[-1], b.shape[-1]):
+            return a[..., i] * b[..., j] - a[..., j] * b[..., i]
+        if i < a.shape[-1] and j < b.shape[-1]:
+            return a[..., i] * b[..., j]
+        return -(a[..., j] * b[..., i])
+
+    if a.shape[-1] == b.shape[-1] == 2:
+        return minor(0, 1)
+    return stack([minor(1, 2), minor(2, 0), minor(0, 1)], axisc)
+
+
+def trace(
+    a: ArrayLike,
+    offset: int = 0,
+    axis1: int = 0,
+    axis2: int = 1,
+    dtype: DTypeLike = None,
+    out: ndarray | None = None,
+) -> ndarray:
+    """The sum along a diagonal of the matrices that two axes span."""
+    a, offset = convert.as_array(a), operator.index(offset)
+    a = moveaxis(a, (as_axis(axis1, a.ndim), as_axis(axis2, a.ndim)), (-2, -1))
+    a = a[..., max(-offset, 0) :, max(offset, 0) :]
+    *outer_strides, down, across = a._layout.strides
+    shape = *a.shape[:-2], min(a.shape[-2:])
+    diagonal = views.restrided(a, shape, (*outer_strides, down + across))
+    return returned("trace", total(diagonal, -1, dtype), out)
