@@ -1,15 +1,30 @@
 """Searching functions. The reductions among them are in `statistics`."""
 
+from typing import Literal, overload
+
+from glarray._algorithms.sorting import count_before
 from glarray._api._arguments import ArrayLike
-from glarray._array import convert, maps, primitives, selection
+from glarray._api.data_types import result_type
+from glarray._array import convert, host, lines, maps, primitives, selection
 from glarray._array.core import ndarray
-from glarray._graph.dtypes import BOOL, INT64
+from glarray._array.folds import fold
+from glarray._graph.dtypes import BOOL, INT32, INT64
 
-__all__ = ["nonzero", "where"]
+__all__ = ["nonzero", "searchsorted", "where"]
 
 
-def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1` where `condition` holds and `x2` elsewhere."""
+@overload
+def where(condition: ArrayLike, /) -> tuple[ndarray, ...]: ...
+@overload
+def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> ndarray: ...
+def where(
+    condition: ArrayLike, x1: ArrayLike = None, x2: ArrayLike = None, /
+) -> ndarray | tuple[ndarray, ...]:
+    """`x1` where `condition` holds and `x2` elsewhere. With neither, `nonzero(condition)`."""
+    if x1 is None and x2 is None:
+        return nonzero(condition)
+    if x1 is None or x2 is None:
+        raise ValueError("either both or neither of x and y should be given")
     return maps.where(condition, x1, x2)
 
 
@@ -24,3 +39,31 @@ def nonzero(x: ArrayLike, /) -> tuple[ndarray, ...]:
         positions, index = divmod(positions, extent)
         indices.append(index)
     return tuple(primitives.cast(index, INT64) for index in [positions, *reversed(indices)])
+
+
+def searchsorted(
+    a: ArrayLike, v: ArrayLike, side: Literal["left", "right"] = "left", sorter: ArrayLike = None
+) -> ndarray:
+    """Where each of `v` would go in the sorted vector `a`: left or right of its equals."""
+    if side not in ("left", "right"):
+        raise ValueError(f"side must be 'left' or 'right', not {side!r}")
+    ordered, values = convert.as_arrays(a, v)
+    if ordered.ndim != 1:
+        raise ValueError(f"the sorted array must have one dimension, not {ordered.ndim}")
+    if sorter is not None:
+        ordered = lines.picked(ordered, _as_sorter(sorter, ordered))
+    dtype = result_type(ordered.dtype, values.dtype)
+    ordered, values = primitives.cast(ordered, dtype), primitives.cast(values, dtype)
+    found = count_before(ordered, values, or_equal=side == "right")
+    return primitives.as_scalar(primitives.cast(found, INT64))
+
+
+def _as_sorter(sorter: ArrayLike, x: ndarray) -> ndarray:
+    positions = convert.as_array(sorter, x.device)
+    if positions.dtype.kind not in "iu" or positions.ndim != 1:
+        raise TypeError("sorter must be a vector of integers")
+    if positions.size != x.size:
+        raise ValueError("sorter.size must equal a.size")
+    if host.read_back(fold("any", (positions < 0) | (positions >= x.size))):
+        raise ValueError("Sorter index out of range.")
+    return primitives.cast(positions, INT32)

@@ -1,0 +1,40 @@
+"""Combining values that share a key."""
+
+import math
+
+from glarray._algorithms.sorting import order_by
+from glarray._array import lines, maps, primitives, views, writes
+from glarray._array.core import ndarray
+from glarray._array.scan import Operation, combined, scan
+from glarray._graph.dtypes import UINT32, as_dtype
+
+
+def reduce_by_key(op: Operation, keys: ndarray, values: ndarray, initial: ndarray) -> ndarray:
+    """`initial`, with each row combined by an associative op with the values that have its key.
+
+    `keys` is an int32 vector of valid rows, and `values` broadcasts to a row for each key. They are
+    combined in the dtype of `initial` and in a fixed order, so every run gives the same result.
+    """
+    result = primitives.copied(initial)
+    shape = (keys.size, *initial.shape[1:])
+    if not math.prod(shape):
+        return result
+    values = views.broadcast(primitives.cast(values, initial.dtype), shape)
+    # Keys of fewer bits take fewer passes to sort.
+    narrow = next((f"u{n}" for n in (1, 2) if len(initial) <= 256**n), UINT32)
+    order = order_by([primitives.cast(keys, as_dtype(narrow))], 0)
+    keys = lines.picked(keys, order)
+    totals = scan(op, lines.rows_at(values, order), 0, segments=keys)
+    following = lines.counting(keys.size, keys.device) + 1
+    is_last = (following == keys.size) | (primitives.rolled(keys, (keys.size - 1,)) != keys)
+    totals = combined(op, lines.rows_at(initial, keys), totals)
+    _write_rows(result, maps.where(is_last, keys, -1), totals)
+    return result
+
+
+def _write_rows(target: ndarray, rows: ndarray, values: ndarray, op: str | None = None) -> None:
+    """Write to rows of a whole array. Row -1 lies outside it, so what goes there is dropped."""
+    width = math.prod(target.shape[1:])
+    spread = views.restrided(target, values.shape, (0, *target._layout.strides[1:]))
+    distances = primitives.reshaped(rows * width, (rows.size,) + (1,) * (target.ndim - 1))
+    writes.scatter(spread, distances, values, op)
