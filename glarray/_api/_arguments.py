@@ -6,7 +6,10 @@ from typing import Any, SupportsIndex, TypeAlias
 
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
+from glarray._array import host, writes
 from glarray._array.core import ndarray
+from glarray._engine.device import Device
+from glarray._graph.dtypes import DType, as_dtype
 from glarray._graph.layout import Shape
 
 ArrayLike: TypeAlias = Any
@@ -22,7 +25,7 @@ def as_integers(values: Any) -> tuple[int, ...]:
     if type(values) is int:
         return (values,)
     if isinstance(values, ndarray):
-        values = values.tolist()
+        values = host.read_back(values)
     try:
         return (operator.index(values),)
     except TypeError:
@@ -47,3 +50,41 @@ def as_axes(axis: Axes | None, rank: int) -> tuple[int, ...]:
     if type(axis) is int:
         return (normalize_axis_index(axis, rank),)
     return tuple(range(rank)) if axis is None else normalize_axis_tuple(as_integers(axis), rank)
+
+
+def dtype_or_float(dtype: DTypeLike, device: Device) -> DType:
+    """The dtype that was asked for, where NumPy's default is `float`."""
+    return device._float if dtype is None or dtype is float else as_dtype(dtype)
+
+
+def is_fortran(order: str | None, like: ndarray | None = None) -> bool:
+    """Whether `order` puts the first axis innermost. "A" and "K" need an array to follow."""
+    if order is None or order == "C":
+        return False
+    if not isinstance(order, str):
+        raise TypeError(f"order must be str, not {type(order).__name__}")
+    allowed = ("C", "F") if like is None else ("C", "F", "A", "K")
+    if order.upper() not in allowed:
+        raise ValueError(f"order must be one of {allowed}, not {order!r}")
+    if like is not None and order.upper() == "A":
+        return like.T._layout.contiguous and not like._layout.contiguous
+    return order.upper() == "F"
+
+
+def as_target(value: Any, name: str) -> ndarray:
+    """An argument that is to be written into, which a converted copy could not stand for."""
+    if not isinstance(value, ndarray):
+        kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
+        raise TypeError(f"{name} writes into a glarray.ndarray, not a {kind}")
+    writes.check_writable(value)
+    return value
+
+
+def delivered(name: str, result: ndarray, out: ndarray | None) -> ndarray:
+    """The result, in `out` if there is one, which must have exactly its shape."""
+    if out is None:
+        return result
+    if as_target(out, name).shape != result.shape:
+        raise ValueError(f"out has the shape {out.shape}, but {name} gives {result.shape}")
+    writes.deliver(name, result, out)
+    return out

@@ -6,12 +6,30 @@ from typing import Any, Literal
 
 import numpy as np
 
-from glarray._api._arguments import ArrayLike, DTypeLike, ShapeLike, as_shape
+from glarray._api._arguments import (
+    ArrayLike,
+    DTypeLike,
+    ShapeLike,
+    as_axis,
+    as_shape,
+    dtype_or_float,
+    is_fortran,
+)
 from glarray._api.data_types import astype
-from glarray._array import convert, maps, primitives, views
+from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import SCALAR, ndarray
 from glarray._engine.device import Device, as_device
-from glarray._graph.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, as_dtype
+from glarray._graph.dtypes import (
+    COMPLEX64,
+    FLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT32,
+    INT64,
+    DType,
+    as_dtype,
+    real_dtype,
+)
 from glarray._graph.limits import MAX_INDEX
 
 __all__ = [
@@ -34,30 +52,40 @@ __all__ = [
 
 
 def asarray(
-    obj: ArrayLike,
-    /,
+    a: ArrayLike,
     dtype: DTypeLike = None,
+    order: str | None = None,
     *,
     device: Device | None = None,
     copy: bool | None = None,
 ) -> ndarray:
     """Convert to an array. Data from the host is copied at once, so later changes do not show."""
     dtype = None if dtype is None else as_dtype(dtype)
-    if not isinstance(obj, ndarray):
+    if not isinstance(a, ndarray):
         if copy is False:
             raise ValueError("data from the host cannot be put on a device without a copy")
-        obj = convert.as_array(obj, as_device(device), dtype)
-    dtype = obj.dtype if dtype is None else dtype
-    if copy is False and (dtype != obj.dtype or device not in (None, obj.device)):
-        raise ValueError("the dtype or device cannot be changed without a copy")
-    if obj._access == SCALAR:
-        obj = primitives.copied(obj)
-    return astype(obj, dtype, copy=bool(copy), device=device)
+        a = convert.as_array(a, as_device(device), dtype)
+    if order is not None and is_fortran(order, a):
+        return asarray(a.T, dtype, "C", device=device, copy=copy).T
+    dtype = a.dtype if dtype is None else dtype
+    reorder = order in ("C", "c") and not a._layout.contiguous
+    if copy is False and (reorder or dtype != a.dtype or device not in (None, a.device)):
+        raise ValueError("the dtype, order or device cannot be changed without a copy")
+    if a._access == SCALAR:
+        a = primitives.copied(a)
+    return astype(a, dtype, copy=bool(copy) or reorder, device=device)
+
+
+def promoted(device: Device, *values: Any) -> DType:
+    """`result_type`, with the device's default float in place of NumPy's."""
+    dtype = as_dtype(np.result_type(*(getattr(value, "dtype", value) for value in values)))
+    if real_dtype(dtype) != FLOAT64:
+        return dtype
+    return device._float if dtype == FLOAT64 else np.promote_types(device._float, COMPLEX64)
 
 
 def arange(
-    start: Any,
-    /,
+    start: Any = None,
     stop: Any = None,
     step: Any = 1,
     dtype: DTypeLike = None,
@@ -65,10 +93,15 @@ def arange(
     device: Device | None = None,
 ) -> ndarray:
     """Evenly spaced values in the half-open interval `[start, stop)`."""
-    bounds = (0, start, step) if stop is None else (start, stop, step)
-    start, stop, step = (_number(1 if bound is None else bound) for bound in bounds)
+    device = convert.device_of(start, stop, step) if device is None else as_device(device)
+    if stop is None:
+        start, stop = 0, start
+    if stop is None:
+        raise TypeError("arange() requires stop to be specified.")
+    bounds = 0 if start is None else start, stop, 1 if step is None else step
+    start, stop, step = map(_number, bounds)
     kinds = [np.asarray(bound).dtype for bound in (start, stop, step)]
-    dtype = as_dtype(np.result_type(INT64, *kinds) if dtype is None else dtype)
+    dtype = promoted(device, INT64, *kinds) if dtype is None else dtype_or_float(dtype, device)
     if step == 0:
         raise ZeroDivisionError("the step of arange is zero")
     if all(isinstance(bound, int | np.integer) for bound in (start, stop, step)):
@@ -93,7 +126,11 @@ def arange(
 
 
 def _number(value: Any) -> Any:
-    return np.asarray(value)[()] if isinstance(value, ndarray | np.ndarray) else value
+    if not isinstance(value, ndarray | np.ndarray):
+        return value
+    if value.size != 1:
+        raise ValueError(f"the bounds of arange are numbers, not arrays of shape {value.shape}")
+    return (host.to_host(value, readback=True) if isinstance(value, ndarray) else value).flat[0]
 
 
 def _counting(count: int, dtype: DTypeLike, device: Device | None) -> ndarray:
@@ -102,27 +139,32 @@ def _counting(count: int, dtype: DTypeLike, device: Device | None) -> ndarray:
     return primitives.cast(primitives.iota(count, as_device(device)), dtype)
 
 
+def as_floats(device: Device, *values: ArrayLike) -> list[ndarray]:
+    """The ends of an interval as arrays of one inexact dtype. Python's numbers are weak."""
+    weak = (int, float, complex)
+    operands = [v if type(v) in weak else convert.as_array(v, device) for v in values]
+    dtype = promoted(device, *operands, 1.0)
+    return [asarray(operand, dtype, device=device) for operand in operands]
+
+
 def linspace(
     start: ArrayLike,
     stop: ArrayLike,
-    /,
     num: int = 50,
     endpoint: bool = True,
-    *,
+    retstep: bool = False,
     dtype: DTypeLike = None,
+    axis: int = 0,
+    *,
     device: Device | None = None,
-) -> ndarray:
-    """`num` evenly spaced values from `start` to `stop`, along a new first axis."""
+) -> Any:
+    """`num` evenly spaced values from `start` to `stop`, and with `retstep` their spacing too."""
     num = operator.index(num)
     if num < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
     device = convert.device_of(start, stop) if device is None else as_device(device)
-    weak = (int, float, complex)
-    start, stop = (v if type(v) in weak else convert.as_array(v, device) for v in (start, stop))
-    work = as_dtype(
-        np.result_type(*(v if type(v) in weak else v.dtype for v in (start, stop)), 1.0)
-    )
-    start, stop = (asarray(bound, work, device=device) for bound in (start, stop))
+    start, stop = as_floats(device, start, stop)
+    work = start.dtype
     distance = stop - start
     counts = primitives.reshaped(_counting(num, work, device), (num,) + (1,) * distance.ndim)
     intervals = max(num - 1 if endpoint else num, 1)
@@ -132,87 +174,160 @@ def linspace(
     if endpoint and num > 1:
         is_last = primitives.iota(num, device) == num - 1
         values = maps.where(primitives.reshaped(is_last, counts.shape), stop, values)
-    dtype = work if dtype is None else as_dtype(dtype)
-    return astype(maps.unary("floor", values) if dtype.kind in "iu" else values, dtype, copy=False)
+    dtype = work if dtype is None else dtype_or_float(dtype, device)
+    values = astype(
+        maps.unary("floor", values) if dtype.kind in "iu" else values, dtype, copy=False
+    )
+    axes = list(range(1, values.ndim))
+    axes.insert(as_axis(axis, values.ndim), 0)
+    values = views.transposed(values, axes)
+    return (values, step if num > bool(endpoint) else math.nan) if retstep else values
+
+
+def _in_order(x: ndarray, order: str | None) -> ndarray:
+    """A new array in the order asked for. Fortran's is the transpose of a C-ordered array."""
+    return primitives.copied(x.T).T if is_fortran(order) else x
 
 
 def full(
     shape: ShapeLike,
     fill_value: ArrayLike,
     dtype: DTypeLike = None,
+    order: str = "C",
     *,
     device: Device | None = None,
 ) -> ndarray:
     """An array with `fill_value` broadcast over it."""
     shape = as_shape(shape)
     if isinstance(fill_value, bool | int | float | complex | np.generic):
-        value = np.full((), fill_value, None if dtype is None else as_dtype(dtype))
-        return primitives.constant(value[()], as_dtype(value.dtype), shape, as_device(device))
-    return primitives.copied(views.broadcast(asarray(fill_value, dtype, device=device), shape))
+        device = as_device(device)
+        value = np.full((), fill_value, None if dtype is None else dtype_or_float(dtype, device))
+        result = primitives.constant(value[()], promoted(device, value), shape, device)
+    else:
+        spread = views.broadcast(asarray(fill_value, dtype, device=device), shape)
+        result = primitives.copied(spread)
+    return _in_order(result, order)
 
 
-def zeros(shape: ShapeLike, dtype: DTypeLike = None, *, device: Device | None = None) -> ndarray:
+def _filled(
+    value: int, shape: ShapeLike, dtype: DTypeLike, order: str, device: Device | None
+) -> ndarray:
+    device = as_device(device)
+    result = primitives.constant(value, dtype_or_float(dtype, device), as_shape(shape), device)
+    return _in_order(result, order)
+
+
+def zeros(
+    shape: ShapeLike, dtype: DTypeLike = None, order: str = "C", *, device: Device | None = None
+) -> ndarray:
     """An array of zeros, float64 by default."""
-    return primitives.constant(0, as_dtype(dtype), as_shape(shape), as_device(device))
+    return _filled(0, shape, dtype, order, device)
 
 
-def ones(shape: ShapeLike, dtype: DTypeLike = None, *, device: Device | None = None) -> ndarray:
+def ones(
+    shape: ShapeLike, dtype: DTypeLike = None, order: str = "C", *, device: Device | None = None
+) -> ndarray:
     """An array of ones, float64 by default."""
-    return primitives.constant(1, as_dtype(dtype), as_shape(shape), as_device(device))
+    return _filled(1, shape, dtype, order, device)
 
 
-def empty(shape: ShapeLike, dtype: DTypeLike = None, *, device: Device | None = None) -> ndarray:
+def empty(
+    shape: ShapeLike, dtype: DTypeLike = None, order: str = "C", *, device: Device | None = None
+) -> ndarray:
     """An array whose values are not to be relied on."""
-    return zeros(shape, dtype, device=device)
+    return _filled(0, shape, dtype, order, device)
+
+
+def _like(
+    a: ArrayLike, dtype: DTypeLike, order: str, shape: ShapeLike | None, device: Device | None
+) -> tuple[ShapeLike, DTypeLike, str, Device | None]:
+    """The arguments of a `*_like` function, with those that were left out taken from `a`."""
+    if isinstance(a, np.ndarray):  # only its description is needed, so it is not uploaded
+        order = "F" if order in ("A", "a") and np.isfortran(a) else order
+        dtype, a = a.dtype if dtype is None else dtype, zeros(a.shape, bool, device=device)
+    a = convert.as_array(a)
+    return (
+        a.shape if shape is None else shape,
+        a.dtype if dtype is None else dtype,
+        "F" if order != "K" and is_fortran(order, a) else "C",
+        a.device if device is None else device,
+    )
 
 
 def full_like(
-    x: ArrayLike, /, fill_value: ArrayLike, dtype: DTypeLike = None, *, device: Device | None = None
+    a: ArrayLike,
+    fill_value: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
-    """`full` with the shape of `x`, and by default its dtype and device."""
-    like = x if isinstance(x, ndarray | np.ndarray) else convert.as_array(x)
-    dtype = like.dtype if dtype is None else dtype
-    return full(like.shape, fill_value, dtype, device=device or convert.device_of(like))
+    """`full`, by default with the shape, dtype and device of `a`."""
+    shape, dtype, order, device = _like(a, dtype, order, shape, device)
+    return full(shape, fill_value, dtype, order, device=device)
 
 
 def zeros_like(
-    x: ArrayLike, /, dtype: DTypeLike = None, *, device: Device | None = None
+    a: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
-    """Zeros with the shape of `x`, and by default its dtype and device."""
-    return full_like(x, 0, dtype, device=device)
+    """Zeros, by default with the shape, dtype and device of `a`."""
+    return _filled(0, *_like(a, dtype, order, shape, device))
 
 
-def ones_like(x: ArrayLike, /, dtype: DTypeLike = None, *, device: Device | None = None) -> ndarray:
-    """Ones with the shape of `x`, and by default its dtype and device."""
-    return full_like(x, 1, dtype, device=device)
+def ones_like(
+    a: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> ndarray:
+    """Ones, by default with the shape, dtype and device of `a`."""
+    return _filled(1, *_like(a, dtype, order, shape, device))
 
 
 def empty_like(
-    x: ArrayLike, /, dtype: DTypeLike = None, *, device: Device | None = None
+    prototype: ArrayLike,
+    /,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
 ) -> ndarray:
-    """`empty` with the shape of `x`, and by default its dtype and device."""
-    return full_like(x, 0, dtype, device=device)
+    """`empty`, by default with the shape, dtype and device of `prototype`."""
+    return _filled(0, *_like(prototype, dtype, order, shape, device))
 
 
 def _diagonal_numbers(rows: int, columns: int, device: Device | None) -> ndarray:
     """Column minus row, which is 0 on the main diagonal."""
-    row = primitives.reshaped(_counting(rows, np.dtype(np.int32), device), (rows, 1))
-    return _counting(columns, row.dtype, device) - row
+    row = primitives.reshaped(_counting(rows, INT32, device), (rows, 1))
+    return _counting(columns, INT32, device) - row
 
 
 def eye(
-    n_rows: int,
-    n_cols: int | None = None,
-    /,
+    N: int,
+    M: int | None = None,
     k: int = 0,
     dtype: DTypeLike = None,
+    order: str = "C",
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """A matrix with ones on diagonal `k` and zeros elsewhere."""
-    rows, columns = as_shape((n_rows, n_rows if n_cols is None else n_cols))
+    """An `N` by `M` matrix with ones on diagonal `k` and zeros elsewhere."""
+    rows, columns = as_shape((N, N if M is None else M))
     ones_at = _diagonal_numbers(rows, columns, device) == operator.index(k)
-    return primitives.cast(ones_at, FLOAT64 if dtype is None else as_dtype(dtype))
+    return _in_order(primitives.cast(ones_at, dtype_or_float(dtype, ones_at.device)), order)
 
 
 def _triangle(x: ArrayLike, comparison: str, k: int) -> ndarray:
@@ -224,17 +339,22 @@ def _triangle(x: ArrayLike, comparison: str, k: int) -> ndarray:
     return maps.where(kept, x, x.dtype.type(0))
 
 
-def tril(x: ArrayLike, /, k: int = 0) -> ndarray:
+def tril(m: ArrayLike, k: int = 0) -> ndarray:
     """Each matrix with the elements above diagonal `k` set to zero."""
-    return _triangle(x, "less_equal", k)
+    return _triangle(m, "less_equal", k)
 
 
-def triu(x: ArrayLike, /, k: int = 0) -> ndarray:
+def triu(m: ArrayLike, k: int = 0) -> ndarray:
     """Each matrix with the elements below diagonal `k` set to zero."""
-    return _triangle(x, "greater_equal", k)
+    return _triangle(m, "greater_equal", k)
 
 
-def meshgrid(*arrays: ArrayLike, indexing: Literal["xy", "ij"] = "xy") -> tuple[ndarray, ...]:
+def meshgrid(
+    *arrays: ArrayLike,
+    copy: bool = True,
+    sparse: bool = False,
+    indexing: Literal["xy", "ij"] = "xy",
+) -> tuple[ndarray, ...]:
     """Coordinate arrays for the grid that the vectors span."""
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
@@ -247,4 +367,5 @@ def meshgrid(*arrays: ArrayLike, indexing: Literal["xy", "ij"] = "xy") -> tuple[
         primitives.reshaped(vector, tuple(n if a == axis else 1 for a, n in enumerate(shape)))
         for vector, axis in zip(vectors, axes, strict=True)
     )
-    return tuple(primitives.copied(views.broadcast(line, shape)) for line in lines)
+    grids = lines if sparse else (views.broadcast(line, shape) for line in lines)
+    return tuple(map(primitives.copied, grids) if copy else grids)

@@ -4,15 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from glarray._api._arguments import ArrayLike, as_axis
-from glarray._array import convert, primitives
+from glarray._api._arguments import ArrayLike, as_axis, delivered
+from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import ndarray
-from glarray._graph.dtypes import BOOL, INT64
+from glarray._array.folds import fold
+from glarray._graph.dtypes import BOOL, INT32, INT64
+from glarray._graph.limits import MAX_INDEX
 
 __all__ = ["take", "take_along_axis"]
 
 
-def _indices(indices: ArrayLike) -> Any:
+def as_indices(indices: ArrayLike) -> Any:
     """Indices that are on the host stay there, where checking them reads nothing back."""
     if isinstance(indices, list | tuple) and convert.holds_arrays(indices):
         return convert.as_array(indices)
@@ -21,27 +23,81 @@ def _indices(indices: ArrayLike) -> Any:
     return np.asarray(indices, None if np.size(indices) else INT64)
 
 
-def take(x: ArrayLike, indices: ArrayLike, /, axis: int | None = None) -> ndarray:
-    """The elements at `indices` along an axis, or of the flattened array."""
-    x, indices = convert.as_array(x), _indices(indices)
+def as_positions(indices: ArrayLike) -> Any:
+    """`as_indices` where booleans count as 0 and 1, and nothing but integers will do."""
+    indices = as_indices(indices)
     if indices.dtype.kind not in "biu":
         raise TypeError(f"indices must be integers, not {indices.dtype}")
-    if indices.dtype == BOOL:
-        indices = primitives.cast(convert.as_array(indices, x.device), INT64)
+    if indices.dtype != BOOL:
+        return indices
+    return primitives.cast(indices, INT64) if isinstance(indices, ndarray) else indices.astype(int)
+
+
+def extremes(indices: Any) -> tuple[int, int]:
+    """The lowest and highest of some integers. Of those on the device, by one readback."""
+    if isinstance(indices, ndarray):
+        indices = host.read_back(convert.as_array([fold("min", indices), fold("max", indices)]))
+    return int(np.min(indices)), int(np.max(indices))
+
+
+def confined(indices: ndarray, extent: int, mode: str) -> ndarray:
+    """Indices brought into `range(extent)` by the mode "wrap" or "clip"."""
+    if mode not in ("wrap", "clip"):
+        raise ValueError(f"mode must be one of 'clip', 'raise' or 'wrap', not {mode!r}")
+    if indices.size and not extent:
+        raise IndexError(f"cannot {mode} indices into an empty axis")
+    if np.iinfo(indices.dtype).max < extent:
+        indices = primitives.cast(indices, INT64)
+    if mode == "wrap":
+        return indices % extent
+    return maps.binary("minimum", maps.binary("maximum", indices, 0), max(extent - 1, 0))
+
+
+def gathered(x: ndarray, positions: ndarray, axis: int) -> ndarray:
+    """`take` for positions that are known to lie in `range(x.shape[axis])`: it never waits."""
+    shape, strides = list(x.shape), list(x._layout.strides)
+    if (shape[axis] - 1) * abs(strides[axis]) > MAX_INDEX:
+        raise MemoryError(f"an array that is indexed by arrays has at most {MAX_INDEX:,} elements")
+    distances = primitives.cast(positions, INT32) * strides[axis]
+    distances = primitives.reshaped(distances, positions.shape + (1,) * (x.ndim - axis - 1))
+    shape[axis : axis + 1], strides[axis : axis + 1] = positions.shape, [0] * positions.ndim
+    return primitives.gather(views.restrided(x, shape, strides), distances)
+
+
+def take(
+    a: ArrayLike,
+    indices: ArrayLike,
+    axis: int | None = None,
+    out: ndarray | None = None,
+    mode: str = "raise",
+) -> ndarray:
+    """The elements at `indices` along an axis, or of the flattened array."""
+    x, indices = convert.as_array(a, convert.device_of(indices)), as_positions(indices)
     if axis is None or not x.ndim:
         x = primitives.reshaped(x, (x.size,))
-    return x[(*[slice(None)] * as_axis(axis or 0, x.ndim), indices)]
+    axis = as_axis(axis or 0, x.ndim)
+    if mode == "raise":
+        return delivered("take", x[(*[slice(None)] * axis, indices)], out)
+    positions = confined(convert.as_array(indices, x.device), x.shape[axis], mode)
+    return delivered("take", primitives.as_scalar(gathered(x, positions, axis)), out)
 
 
-def take_along_axis(x: ArrayLike, indices: ArrayLike, /, axis: int | None = -1) -> ndarray:
-    """For each line along an axis, the elements at the matching line of `indices`."""
-    x, indices = convert.as_array(x), _indices(indices)
-    if axis is None:
-        x, axis = primitives.reshaped(x, (x.size,)), 0
+def key_along_axis(x: ndarray, indices: ArrayLike, axis: int) -> tuple[Any, ...]:
+    """The index that picks, from each line along an axis, at the matching line of `indices`."""
+    indices = as_indices(indices)
     if indices.dtype.kind not in "iu":
         raise IndexError("`indices` must be an integer array")
     if indices.ndim != x.ndim:
-        raise ValueError("`indices` and `x` must have the same number of dimensions")
-    key = list(np.indices(x.shape, sparse=True))
-    key[as_axis(axis, x.ndim)] = indices
-    return x[tuple(key)]
+        raise ValueError("`indices` and `arr` must have the same number of dimensions")
+    axis = as_axis(axis, x.ndim)
+    key = list(np.indices((*x.shape[:axis], 1, *x.shape[axis + 1 :]), sparse=True))
+    key[axis] = indices
+    return tuple(key)
+
+
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> ndarray:
+    """For each line along an axis, the elements at the matching line of `indices`."""
+    x = convert.as_array(arr, convert.device_of(indices))
+    if axis is None:
+        x, axis = primitives.reshaped(x, (x.size,)), 0
+    return x[key_along_axis(x, indices, axis)]

@@ -3,20 +3,28 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
+
+import numpy as np
 
 from glarray._api._arguments import (
     ArrayLike,
     Axes,
+    DTypeLike,
     ShapeLike,
     as_axes,
     as_axis,
     as_integers,
     as_shape,
+    as_target,
+    delivered,
+    is_fortran,
 )
 from glarray._api.data_types import result_type
-from glarray._array import convert, primitives, views
+from glarray._array import convert, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
+from glarray._graph.dtypes import as_dtype
 from glarray._graph.layout import Shape
 
 __all__ = [
@@ -42,19 +50,27 @@ def broadcast_shapes(*shapes: ShapeLike) -> Shape:
     return layouts.broadcast_shapes(*map(as_shape, shapes))
 
 
-def broadcast_to(x: ArrayLike, /, shape: ShapeLike) -> ndarray:
-    """A read-only view of `x` with the given shape."""
-    return views.broadcast(convert.as_array(x), as_shape(shape))
+def broadcast_to(array: ArrayLike, shape: ShapeLike, subok: bool = False) -> ndarray:
+    """A read-only view of `array` with the given shape."""
+    return views.broadcast(convert.as_array(array), as_shape(shape))
 
 
-def broadcast_arrays(*arrays: ArrayLike) -> tuple[ndarray, ...]:
+def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[ndarray, ...]:
     """The arrays broadcast against each other. Those that had to grow are read-only views."""
     given = convert.as_arrays(*arrays)
     shape = layouts.broadcast_shapes(*(x.shape for x in given))
     return tuple(x if x.shape == shape else views.broadcast(x, shape) for x in given)
 
 
-def concat(arrays: Sequence[ArrayLike], /, axis: int | None = 0) -> ndarray:
+def concat(
+    arrays: Sequence[ArrayLike],
+    /,
+    axis: int | None = 0,
+    out: ndarray | None = None,
+    *,
+    dtype: DTypeLike = None,
+    casting: str = "same_kind",
+) -> ndarray:
     """Join arrays along an axis that they have; flattened if `axis` is None."""
     parts = convert.as_arrays(*arrays)
     if not parts:
@@ -70,10 +86,33 @@ def concat(arrays: Sequence[ArrayLike], /, axis: int | None = 0) -> ndarray:
             f"arrays that are concatenated must match except along axis {axis}, but have the "
             f"shapes {shapes}"
         )
-    return convert.joined(parts, axis, result_type(*{part.dtype for part in parts}))
+    return _joined(parts, axis, out, dtype, casting)
 
 
-def stack(arrays: Sequence[ArrayLike], /, axis: int = 0) -> ndarray:
+def _joined(
+    parts: list[ndarray], axis: int, out: ndarray | None, dtype: DTypeLike, casting: Any
+) -> ndarray:
+    given = {part.dtype for part in parts}
+    if out is not None:
+        if dtype is not None:
+            raise TypeError("arrays are joined into `out` or as `dtype`, but not both")
+        dtype = as_target(out, "concatenate").dtype
+    dtype = result_type(*given) if dtype is None else as_dtype(dtype)
+    for source in given:
+        if not np.can_cast(source, dtype, casting):
+            raise TypeError(f"Cannot cast from {source} to {dtype} by the rule {casting!r}")
+        writes.warn_if_discarding(source, dtype)
+    return delivered("concatenate", convert.joined(parts, axis, dtype), out)
+
+
+def stack(
+    arrays: Sequence[ArrayLike],
+    axis: int = 0,
+    out: ndarray | None = None,
+    *,
+    dtype: DTypeLike = None,
+    casting: str = "same_kind",
+) -> ndarray:
     """Join arrays of one shape along a new axis."""
     parts = convert.as_arrays(*arrays)
     if not parts:
@@ -83,7 +122,7 @@ def stack(arrays: Sequence[ArrayLike], /, axis: int = 0) -> ndarray:
     axis = as_axis(axis, parts[0].ndim + 1)
     shape = (*parts[0].shape[:axis], 1, *parts[0].shape[axis:])
     slabs = [primitives.reshaped(part, shape) for part in parts]
-    return convert.joined(slabs, axis, result_type(*{part.dtype for part in parts}))
+    return _joined(slabs, axis, out, dtype, casting)
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[ndarray, ...]:
@@ -94,18 +133,18 @@ def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[ndarray, ...]:
     return tuple(moveaxis(x, axis, 0))
 
 
-def expand_dims(x: ArrayLike, /, axis: Axes) -> ndarray:
+def expand_dims(a: ArrayLike, axis: Axes) -> ndarray:
     """A view with axes of length one at the given positions of the result."""
-    x = convert.as_array(x)
+    x = convert.as_array(a)
     shape = list(x.shape)
     for position in sorted(as_axes(axis, x.ndim + len(as_integers(axis)))):
         shape.insert(position, 1)
     return primitives.reshaped(x, tuple(shape))
 
 
-def squeeze(x: ArrayLike, /, axis: Axes | None = None) -> ndarray:
+def squeeze(a: ArrayLike, axis: Axes | None = None) -> ndarray:
     """A view without the given axes of length one, or without all such axes."""
-    x = convert.as_array(x)
+    x = convert.as_array(a)
     ones = [position for position, extent in enumerate(x.shape) if extent == 1]
     dropped = ones if axis is None else as_axes(axis, x.ndim)
     if not set(dropped) <= set(ones):
@@ -113,15 +152,15 @@ def squeeze(x: ArrayLike, /, axis: Axes | None = None) -> ndarray:
     return primitives.reshaped(x, tuple(n for a, n in enumerate(x.shape) if a not in dropped))
 
 
-def flip(x: ArrayLike, /, axis: Axes | None = None) -> ndarray:
+def flip(m: ArrayLike, axis: Axes | None = None) -> ndarray:
     """A view with the elements reversed along the given axes, or along all."""
-    x = convert.as_array(x)
+    x = convert.as_array(m)
     return views.flipped(x, as_axes(axis, x.ndim))
 
 
-def permute_dims(x: ArrayLike, /, axes: Sequence[int] | None = None) -> ndarray:
+def permute_dims(a: ArrayLike, axes: Sequence[int] | None = None) -> ndarray:
     """A view with the axes in the given order, or reversed."""
-    x = convert.as_array(x)
+    x = convert.as_array(a)
     if axes is None:
         return x.T
     if len(as_integers(axes)) != x.ndim:
@@ -129,9 +168,9 @@ def permute_dims(x: ArrayLike, /, axes: Sequence[int] | None = None) -> ndarray:
     return views.transposed(x, as_axes(axes, x.ndim))
 
 
-def moveaxis(x: ArrayLike, source: Axes, destination: Axes, /) -> ndarray:
+def moveaxis(a: ArrayLike, source: Axes, destination: Axes) -> ndarray:
     """A view with some axes moved to new positions and the rest in their order."""
-    x = convert.as_array(x)
+    x = convert.as_array(a)
     sources, destinations = as_axes(source, x.ndim), as_axes(destination, x.ndim)
     if len(sources) != len(destinations):
         raise ValueError("`source` and `destination` must have the same number of elements")
@@ -141,9 +180,15 @@ def moveaxis(x: ArrayLike, source: Axes, destination: Axes, /) -> ndarray:
     return views.transposed(x, order)
 
 
-def reshape(x: ArrayLike, /, shape: ShapeLike, *, copy: bool | None = None) -> ndarray:
-    """The elements of `x`, in C order, in another shape. One extent may be -1."""
-    x, given = convert.as_array(x), as_integers(shape)
+def reshape(
+    a: ArrayLike, /, shape: ShapeLike, order: str | None = "C", *, copy: bool | None = None
+) -> ndarray:
+    """The elements of `a`, read and placed in `order`, in another shape. One extent may be -1."""
+    x, given = convert.as_array(a), as_integers(shape)
+    if order in ("K", "k"):
+        raise ValueError("order 'K' is not permitted for reshaping")
+    if is_fortran(order, x):
+        return reshape(x.T, given[::-1], copy=copy).T
     if sum(extent < 0 for extent in given) > 1:
         raise ValueError("can only specify one unknown dimension")
     known = math.prod(extent for extent in given if extent >= 0)
@@ -155,9 +200,9 @@ def reshape(x: ArrayLike, /, shape: ShapeLike, *, copy: bool | None = None) -> n
     return primitives.reshaped(primitives.copied(x) if copy else x, extents)
 
 
-def roll(x: ArrayLike, /, shift: Axes, axis: Axes | None = None) -> ndarray:
-    """`x` with its elements moved along, and those that fall off the end put at the start."""
-    x = convert.as_array(x)
+def roll(a: ArrayLike, shift: Axes, axis: Axes | None = None) -> ndarray:
+    """`a` with its elements moved along, and those that fall off the end put at the start."""
+    x = convert.as_array(a)
     if axis is None:
         return reshape(roll(reshape(x, -1), shift, 0), x.shape)
     distances, axes = as_integers(shift), as_integers(axis)
@@ -173,9 +218,9 @@ def _shifts(shape: Shape, distances: Shape, axes: Shape) -> Shape:
     return tuple(shift % max(extent, 1) for shift, extent in zip(shifts, shape, strict=True))
 
 
-def tile(x: ArrayLike, repetitions: ShapeLike, /) -> ndarray:
-    """`x` repeated as a block, so many times along each axis."""
-    x, counts = convert.as_array(x), as_shape(repetitions)
+def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:
+    """`A` repeated as a block, so many times along each axis."""
+    x, counts = convert.as_array(A), as_shape(reps)
     rank = max(x.ndim, len(counts))
     pairs = list(
         zip((1,) * (rank - len(counts)) + counts, (1,) * (rank - x.ndim) + x.shape, strict=True)

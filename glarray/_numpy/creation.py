@@ -1,3 +1,199 @@
 """NumPy's creation functions beyond the standard."""
 
-__all__: list[str] = []
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from glarray._api._arguments import (
+    ArrayLike,
+    DTypeLike,
+    ShapeLike,
+    as_axes,
+    as_shape,
+    dtype_or_float,
+)
+from glarray._api.creation import (
+    arange,
+    as_floats,
+    asarray,
+    eye,
+    linspace,
+    meshgrid,
+    ones,
+    tril,
+    zeros,
+)
+from glarray._api.data_types import astype
+from glarray._api.manipulation import moveaxis, reshape, stack
+from glarray._array import convert, host, maps, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.folds import fold
+from glarray._engine.device import Device, default_device
+from glarray._graph.dtypes import INT32
+from glarray._numpy.shapes import with_rank
+
+__all__ = [
+    "array",
+    "asanyarray",
+    "ascontiguousarray",
+    "asfortranarray",
+    "copy",
+    "diag",
+    "diagflat",
+    "diagonal",
+    "fromfunction",
+    "geomspace",
+    "identity",
+    "indices",
+    "logspace",
+    "tri",
+]
+
+asanyarray = asarray
+
+
+def array(
+    object: ArrayLike,
+    dtype: DTypeLike = None,
+    *,
+    copy: bool | None = True,
+    order: str | None = "K",
+    subok: bool = False,
+    ndmin: int = 0,
+    device: Device | None = None,
+) -> ndarray:
+    """A new array with the given contents and at least `ndmin` axes."""
+    return with_rank(asarray(object, dtype, order, device=device, copy=copy), ndmin)
+
+
+def copy(a: ArrayLike, order: str | None = "K", subok: bool = False) -> ndarray:
+    """A copy. It takes no memory of its own until one of the two is written to."""
+    return asarray(a, order=order, copy=True)
+
+
+def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> ndarray:
+    """`a` in C order, with at least one axis."""
+    return with_rank(asarray(a, dtype, "C"), 1)
+
+
+def asfortranarray(a: ArrayLike, dtype: DTypeLike = None) -> ndarray:
+    """`a` in Fortran order, with at least one axis."""
+    return with_rank(asarray(a, dtype, "F"), 1)
+
+
+def identity(n: int, dtype: DTypeLike = None) -> ndarray:
+    """The identity matrix."""
+    return eye(n, dtype=dtype)
+
+
+def tri(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike = float) -> ndarray:
+    """An `N` by `M` matrix with ones on and below diagonal `k`, and zeros above."""
+    return tril(ones((max(N, 0), max(N if M is None else M, 0)), dtype), k)
+
+
+def diagonal_view(x: ndarray, offset: int, first: int, second: int) -> ndarray:
+    """A writable view of a diagonal of two valid axes, as the last axis."""
+    shape, strides = x.shape, x._layout.strides
+    row, column = max(-offset, 0), max(offset, 0)
+    length = max(min(shape[first] - row, shape[second] - column), 0)
+    kept = [axis for axis in range(x.ndim) if axis not in (first, second)]
+    return views.restrided(
+        x,
+        [*(shape[axis] for axis in kept), length],
+        [*(strides[axis] for axis in kept), strides[first] + strides[second]],
+        row * strides[first] + column * strides[second],
+    )
+
+
+def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> ndarray:
+    """A read-only view of a diagonal of two axes, as the last axis."""
+    x = convert.as_array(a)
+    if x.ndim < 2:
+        raise ValueError("diag requires an array of at least two dimensions")
+    line = diagonal_view(x, operator.index(offset), *as_axes((axis1, axis2), x.ndim))
+    return views.broadcast(line, line.shape)
+
+
+def diag(v: ArrayLike, k: int = 0) -> ndarray:
+    """Diagonal `k` of a matrix, or the matrix that has a vector there."""
+    x = convert.as_array(v)
+    if x.ndim not in (1, 2):
+        raise ValueError("Input must be 1- or 2-d.")
+    return diagflat(x, k) if x.ndim == 1 else diagonal(x, k)
+
+
+def diagflat(v: ArrayLike, k: int = 0) -> ndarray:
+    """The square matrix with the flattened input on diagonal `k`, and zeros elsewhere."""
+    line, k = reshape(v, -1), operator.index(k)
+    side = line.size + abs(k)
+    by_column = primitives.overlay(zeros(side, line.dtype, device=line.device), line, (max(k, 0),))
+    on_diagonal = eye(side, k=k, dtype=bool, device=line.device)
+    return maps.where(on_diagonal, by_column, line.dtype.type(0))
+
+
+def indices(dimensions: Sequence[int], dtype: DTypeLike = int, sparse: bool = False) -> Any:
+    """The index along each axis of every element of a grid: one array, or a sparse tuple."""
+    lines = [astype(arange(extent, dtype=INT32), dtype) for extent in as_shape(dimensions)]
+    grids = meshgrid(*lines, copy=sparse, sparse=sparse, indexing="ij")
+    if sparse:
+        return grids
+    return stack(grids) if grids else zeros(0, dtype)
+
+
+def fromfunction(
+    function: Callable[..., Any], shape: ShapeLike, *, dtype: DTypeLike = float, **kwargs: Any
+) -> Any:
+    """Call a function once, with an array of indices for each axis."""
+    dtype = dtype_or_float(dtype, default_device())
+    lines = [astype(arange(extent, dtype=INT32), dtype) for extent in as_shape(shape)]
+    return function(*meshgrid(*lines, indexing="ij"), **kwargs)
+
+
+def logspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    base: ArrayLike = 10.0,
+    dtype: DTypeLike = None,
+    axis: int = 0,
+) -> ndarray:
+    """`base` raised to `num` evenly spaced powers."""
+    device = convert.device_of(start, stop, base)
+    exponents = linspace(start, stop, num, endpoint, device=device)
+    if not isinstance(base, int | float):
+        base = convert.as_array(base, device)
+        exponents = moveaxis(with_rank(moveaxis(exponents, 0, -1), base.ndim + 1), -1, 0)
+    return moveaxis(asarray(base**exponents, dtype), 0, axis)
+
+
+def geomspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    dtype: DTypeLike = None,
+    axis: int = 0,
+) -> ndarray:
+    """`num` values from `start` to `stop`, each a constant multiple of the one before."""
+    if _has_zero(start) or _has_zero(stop):
+        raise ValueError("Geometric sequence cannot include zero")
+    device = convert.device_of(start, stop)
+    widest = np.zeros((), dtype_or_float(dtype, device)), zeros((), device=device)
+    start, stop, *_ = as_floats(device, start, stop, *widest)
+    # Turning the start onto the positive real axis keeps the logarithms off their branch cut.
+    sign = maps.unary("sign", start)
+    start, stop = start / sign, stop / sign
+    values = logspace(maps.unary("log10", start), maps.unary("log10", stop), num, endpoint)
+    position = reshape(primitives.iota(num, device), (num,) + (1,) * (values.ndim - 1))
+    if endpoint:
+        values = maps.where(position == num - 1, stop, values)
+    return moveaxis(asarray(maps.where(position == 0, start, values) * sign, dtype), 0, axis)
+
+
+def _has_zero(value: ArrayLike) -> bool:
+    if isinstance(value, int | float | complex):
+        return not value
+    return host.read_back(fold("any", convert.as_array(value) == 0))
