@@ -4,7 +4,9 @@ An op that is named after a NumPy ufunc takes its promotion rules from it. On th
 routine `<name>_<type>` of the GLSL library, where the type is that of its last argument.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from glarray._graph.dtypes import DType, extreme
 
@@ -24,6 +26,9 @@ OPS: dict[str, Op] = {
     "where": Op(),
     "real": Op(0),
     "imag": Op(0),
+    "frexp_fraction": Op(10),
+    "frexp_exponent": Op(10),
+    "scale": Op(25),
     # Arithmetic
     "add": Op(),
     "subtract": Op(),
@@ -41,6 +46,10 @@ OPS: dict[str, Op] = {
     "sqrt": Op(10),
     "maximum": Op(2),
     "minimum": Op(2),
+    "fmax": Op(2),
+    "fmin": Op(2),
+    "gcd": Op(20, loops=128),
+    "lcm": Op(70, loops=200),
     # Comparison and logic
     "equal": Op(),
     "not_equal": Op(),
@@ -59,6 +68,7 @@ OPS: dict[str, Op] = {
     "bitwise_invert": Op(),
     "bitwise_left_shift": Op(2),
     "bitwise_right_shift": Op(2),
+    "bitwise_count": Op(3),
     # Floating-point representation
     "isnan": Op(),
     "isinf": Op(),
@@ -72,12 +82,15 @@ OPS: dict[str, Op] = {
     "rint": Op(2),
     # Exponentials
     "exp": Op(15),
+    "exp2": Op(15),
     "expm1": Op(25),
     "log": Op(25),
     "log1p": Op(35),
     "log2": Op(40),
     "log10": Op(40),
     "logaddexp": Op(140),
+    "logaddexp2": Op(70),
+    "cbrt": Op(50, loops=3),
     "pow": Op(130, loops=64, kinds="iuc"),
     "hypot": Op(25),
     # Trigonometry
@@ -94,6 +107,24 @@ OPS: dict[str, Op] = {
     "asinh": Op(60),
     "acosh": Op(60),
     "atanh": Op(50),
+    # Special functions
+    "erf": Op(90),
+    "erfc": Op(90),
+    "erfinv": Op(90),
+    "expit": Op(35),
+    "logit": Op(50),
+    "gammaln": Op(220, loops=10),
+    "ndtr": Op(95),
+    "ndtri": Op(95),
+    # Random numbers: functions of a position, a draw, a key and the distribution's parameters
+    "random_bits": Op(60),
+    "random_up_to": Op(90),
+    "random_uniform": Op(65),
+    "random_exponential": Op(90),
+    "random_normal": Op(120),
+    "random_gamma": Op(300, loops=16),
+    "random_poisson": Op(300, loops=88),
+    "random_binomial": Op(450, loops=88),
 }
 
 
@@ -111,7 +142,7 @@ def loops_of(name: str, dtype: DType) -> int:
 class Fold(NamedTuple):
     op: str
     """The op that combines two elements, which must be associative and commutative."""
-    of_nothing: float | None
+    of_nothing: Any
     """The result for no elements, which changes no other. None if that is an error."""
 
 
@@ -122,6 +153,15 @@ FOLDS: dict[str, Fold] = {
     "all": Fold("logical_and", True),
     "max": Fold("maximum", None),
     "min": Fold("minimum", None),
+    "fmax": Fold("fmax", None),
+    "fmin": Fold("fmin", None),
+    "logical_xor": Fold("logical_xor", False),
+    "bitwise_and": Fold("bitwise_and", np.int8(-1)),  # as a NumPy integer it casts to unsigned too
+    "bitwise_or": Fold("bitwise_or", 0),
+    "bitwise_xor": Fold("bitwise_xor", 0),
+    "hypot": Fold("hypot", 0),
+    "logaddexp": Fold("logaddexp", -np.inf),
+    "logaddexp2": Fold("logaddexp2", -np.inf),
     "argmax": Fold("argmax", None),
     "argmin": Fold("argmin", None),
 }
@@ -129,5 +169,7 @@ FOLDS: dict[str, Fold] = {
 
 def neutral_of(name: str, dtype: DType) -> complex:
     """The value that a fold starts from."""
+    if name in ("fmax", "fmin") and dtype.kind in "fc":
+        return np.nan
     of_nothing = FOLDS[name].of_nothing
     return extreme(dtype, highest="min" in name) if of_nothing is None else of_nothing

@@ -91,6 +91,14 @@ float maximum_f16(float a, float b) { return greater_equal_f32(a, b) || isnan_f3
 // @needs less_equal_f32 isnan_f32
 float minimum_f16(float a, float b) { return less_equal_f32(a, b) || isnan_f32(a) ? a : b; }
 
+// @routine fmax_$t for b8 i32 u32 i64 u64 f32 f64 c64 c128
+// @needs greater_equal_$t isnan_$t
+$T fmax_$t($T a, $T b) { return greater_equal_$t(a, b) || isnan_$t(b) ? a : b; }
+
+// @routine fmin_$t for b8 i32 u32 i64 u64 f32 f64 c64 c128
+// @needs less_equal_$t isnan_$t
+$T fmin_$t($T a, $T b) { return less_equal_$t(a, b) || isnan_$t(b) ? a : b; }
+
 // @routine argmax_prefers_$t for b8 i32 u32 i64 u64 f32 f64 c64 c128
 // @needs greater_$t isnan_$t
 bool argmax_prefers_$t($T a, $T b) { return !isnan_$t(b) && (greater_$t(a, b) || isnan_$t(a)); }

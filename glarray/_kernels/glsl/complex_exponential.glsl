@@ -46,6 +46,13 @@ $T exp_along_$t($T z, $T direction) {
 // @needs cis_$t exp_along_$t
 $T exp_$t($T z) { return exp_along_$t(z, cis_$t(z.y)); }
 
+// @routine exp2_$t for c64 c128
+// @needs exp_$t LN_2_$r
+$T exp2_$t($T z) {
+    precise $T natural = z * (LN_2_$r.x + LN_2_$r.y);
+    return exp_$t(natural);
+}
+
 // @routine expm1_$t for c64 c128
 // @needs abs_$r cis_$t divide_$r exp_along_$t expm1_$r opaque_$r
 $T expm1_$t($T z) {

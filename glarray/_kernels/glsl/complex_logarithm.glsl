@@ -74,11 +74,12 @@ $T direction_of_infinity_$t($T z) {
 // @routine pow_$t for c64 c128
 // @needs abs_$r direction_of_infinity_$t divide_$t exp_$t isfinite_$t isinf_$t log_$t
 // @needs multiply_$t non_finite_$r opaque_$r parts_below_$t safe_range_$t trunc_$r whole_power_$t
+// @needs undefined_$r
 $T pow_$t($T a, $T b) {
     precise $R zero = opaque_$r(0.0$F);
     precise bool to_zero = b == $T(0), of_zero = a == $T(0), positive = b.x > 0.0$F;
     if (to_zero) return $T(1, zero);
-    if (of_zero) return $T(positive ? zero : UNDEFINED_$r);
+    if (of_zero) return $T(positive ? zero : undefined_$r());
 
     precise bool whole = b.y == 0.0$F && abs_$r(b.x) < 100.0$F && b.x == trunc_$r(b.x);
     if (whole) {

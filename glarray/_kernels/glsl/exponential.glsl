@@ -42,6 +42,16 @@ $T exp_$t($T x) {
     return finish_exp_$t(x, exp_r, k);
 }
 
+// @routine exp2_$t for f32 f64
+// @needs nearest_multiple_$t exp_series_$t finish_exp_$t LN_2_$t
+$T exp2_$t($T x) {
+    int k;
+    precise $T fraction = x - nearest_multiple_$t(x, 1.0$F, k);
+    precise $T r = fma(fraction, LN_2_$t.x, fraction * LN_2_$t.y), natural = x * LN_2_$t.x;
+    precise $T exp_r = fma(fma(exp_series_$t(r), r, 1.0$F), r, 1.0$F);
+    return finish_exp_$t(natural, exp_r, k);
+}
+
 // @routine exp_of_pair_$t for f32 f64
 // @needs reduce_by_ln_2_$t exp_curvature_$t finish_exp_$t full_sum_$t ordered_sum_$t
 // Within a third of an ULP before its last rounding, so a representable result comes out exactly.
@@ -87,5 +97,23 @@ $T logaddexp_$t($T a, $T b) {
     precise Pair_$t increase = log_as_pair_$t(sum.x);
     increase.y += fma(sum.y, (1.0$F - sum.x) / sum.x, sum.y);
     precise $T result = (fma(larger, binade_$t(lift), increase.x) + increase.y) * binade_$t(-lift);
+    return result;
+}
+
+// @routine logaddexp2_$t for f32 f64
+// @needs exp2_$t log1p_$t full_sum_$t binade_$t LN_2_$t LOG2_E_$t
+// The gap and the lift are as in logaddexp.
+$T logaddexp2_$t($T a, $T b) {
+    precise bool ascending = a < b, same = a == b;
+    precise $T larger = ascending ? b : a, smaller = ascending ? a : b;
+    precise Pair_$t gap = full_sum_$t(smaller, -larger);
+    precise bool faint = gap.x < -115.0$F && abs(larger) < 1.0$F;
+    int lift = faint ? 56 : 0;
+    precise $T lifted = gap.x + $T(lift), ratio = exp2_$t(lifted);
+    precise bool counts = ratio > 0.0$F;
+    if (counts) ratio = fma(ratio, gap.y * LN_2_$t.x, ratio);
+    precise $T increase = log1p_$t(ratio), base = larger * binade_$t(lift);
+    precise $T sum = fma(increase, LOG2_E_$t.x, fma(increase, LOG2_E_$t.y, base));
+    precise $T result = same ? a + 1.0$F : sum * binade_$t(-lift);
     return result;
 }

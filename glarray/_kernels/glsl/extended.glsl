@@ -6,10 +6,9 @@
 const $T EPSILON_$t = 1.0$F / $T(1 << FRACTION_BITS_$t / 2) / $T(1 << (FRACTION_BITS_$t + 1) / 2);
 
 // @routine non_finite_$t for f32 f64
-// @needs binade_$t float_format_$t with_top_word_$t
+// @needs binade_$t float_format_$t
 // Made at run time, since a compiler may assume that its constants are finite.
 #define INFINITE_$t binade_$t(EXPONENT_BIAS_$t + 1 + int(OPAQUE_ZERO))
-#define UNDEFINED_$t with_top_word_$t(0.0$F, 0x7FF80000u | OPAQUE_ZERO)
 
 // @routine exponent_of_$t for f32 f64
 // @needs float_format_$t top_word_$t

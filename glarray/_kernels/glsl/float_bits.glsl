@@ -22,7 +22,7 @@ $T opaque_$t($T x) { return with_top_word_$t(x, top_word_$t(x) ^ OPAQUE_ZERO); }
 
 // @routine undefined_$t for f32 f64
 // @needs with_top_word_$t
-// A NaN.
+// A NaN, made at run time, since a compiler may assume that its constants are numbers.
 $T undefined_$t() { return with_top_word_$t($T(0), 0x7FF80000u | OPAQUE_ZERO); }
 
 // @routine signbit_$t for f32 f64
@@ -122,4 +122,35 @@ $T from_significand_$t($T x, int exponent) {
     int total = clamp(exponent, 2 - 2 * EXPONENT_BIAS_$t, 2 * EXPONENT_BIAS_$t), first = total >> 1;
     precise $T result = x * binade_$t(first) * binade_$t(total - first);
     return result;
+}
+
+// @routine is_ordinary_$t for f32 f64
+// @needs isfinite_$t
+// Whether `x` has a significand and an exponent.
+bool is_ordinary_$t($T x) { precise bool result = isfinite_$t(x) && x != 0.0$F; return result; }
+
+// @routine frexp_fraction_$t for f32 f64
+// @needs copysign_$t is_ordinary_$t to_significand_$t
+$T frexp_fraction_$t($T x) {
+    int exponent;
+    precise $T fraction = 0.5$F * to_significand_$t(x, exponent);
+    return is_ordinary_$t(x) ? copysign_$t(fraction, x) : x;
+}
+
+// @routine frexp_exponent_$t for f32 f64
+// @needs is_ordinary_$t to_significand_$t
+int frexp_exponent_$t($T x) {
+    int exponent;
+    to_significand_$t(x, exponent);
+    return is_ordinary_$t(x) ? exponent + 1 : 0;
+}
+
+// @routine scale_$t for f32 f64
+// @needs copysign_$t from_significand_$t is_ordinary_$t to_significand_$t
+// ldexp, with the float last, since that argument's type picks the routine.
+$T scale_$t(int octaves, $T x) {
+    int exponent;
+    precise $T significand = to_significand_$t(x, exponent);
+    precise $T size = from_significand_$t(significand, exponent + clamp(octaves, -4096, 4096));
+    return is_ordinary_$t(x) ? copysign_$t(size, x) : x;
 }

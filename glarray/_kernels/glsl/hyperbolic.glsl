@@ -60,20 +60,20 @@ $T asinh_$t($T x) {
 }
 
 // @routine acosh_$t for f32 f64
-// @needs log1p_or_log_twice_$t non_finite_$t sqrt_$t
+// @needs log1p_or_log_twice_$t sqrt_$t undefined_$t
 $T acosh_$t($T x) {
     precise $T above_one = x - 1.0$F;
     precise $T square = fma(above_one, above_one, 2.0$F * above_one);
     precise $T excess = above_one + sqrt_$t(square);
     precise bool in_domain = x >= 1.0$F;
-    return in_domain ? log1p_or_log_twice_$t(excess, x) : UNDEFINED_$t;
+    return in_domain ? log1p_or_log_twice_$t(excess, x) : undefined_$t();
 }
 
 // @routine atanh_$t for f32 f64
-// @needs log1p_$t non_finite_$t copysign_$t
+// @needs log1p_$t non_finite_$t copysign_$t undefined_$t
 $T atanh_$t($T x) {
     precise $T excess = 2.0$F * (abs(x) + x * x / (1.0$F - abs(x)));
     precise $T result = 0.5$F * log1p_$t(excess);
     precise bool inside = abs(x) < 1.0$F, pole = abs(x) == 1.0$F;
-    return copysign_$t(inside ? result : pole ? INFINITE_$t : UNDEFINED_$t, x);
+    return copysign_$t(inside ? result : pole ? INFINITE_$t : undefined_$t(), x);
 }

@@ -19,13 +19,13 @@ $T reduce_for_log_$t($T x, out int k) {
 }
 
 // @routine finish_log_$t for f32 f64
-// @needs non_finite_$t
+// @needs non_finite_$t undefined_$t
 // The result if x is positive and finite, and otherwise what any logarithm of x is.
 $T finish_log_$t($T x, $T result) {
     precise bool ordinary = x > 0.0$F && x < INFINITE_$t;
     if (!ordinary) {
         precise bool zero = x == 0.0$F, negative = x < 0.0$F;
-        result = zero ? -INFINITE_$t : negative ? UNDEFINED_$t : x;
+        result = zero ? -INFINITE_$t : negative ? undefined_$t() : x;
     }
     return result;
 }

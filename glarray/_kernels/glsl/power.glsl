@@ -1,8 +1,8 @@
-// Real powers, and the length of a vector.
+// Real powers, the cube root, and the length of a vector.
 
 // @routine pow_$t for f32 f64
 // @needs log_as_pair_$t exp_of_pair_$t pair_product_$t non_finite_$t
-// @needs copysign_$t trunc_$t
+// @needs copysign_$t trunc_$t undefined_$t
 $T pow_$t($T x, $T y) {
     // Past this bound, any base but one overflows or underflows.
     precise $T bounded = clamp(y, -1e20$F, 1e20$F), base = abs(x);
@@ -20,7 +20,26 @@ $T pow_$t($T x, $T y) {
 
     precise bool undefined = isnan(x) || isnan(y) || (x < 0.0$F && !whole && !extreme);
     precise bool one = x == 1.0$F || y == 0.0$F;
-    return one ? 1.0$F : undefined ? UNDEFINED_$t : result;
+    return one ? 1.0$F : undefined ? undefined_$t() : result;
+}
+
+// @routine cbrt_$t for f32 f64
+// @needs binade_$t copysign_$t float_format_$t full_product_$t is_ordinary_$t residual_$t
+// @needs to_significand_$t
+$T cbrt_$t($T x) {
+    int exponent;
+    precise $T significand = to_significand_$t(x, exponent);
+    // Rounded down, by way of a positive dividend.
+    int third = (exponent + 3 * EXPONENT_BIAS_$t) / 3 - EXPONENT_BIAS_$t;
+    precise $T cube = significand * binade_$t(exponent - 3 * third);
+    // The built-in is only a first guess. Each round of Newton's method doubles its good bits.
+    precise $T root = $T(pow(float(cube), 1.0 / 3.0));
+    for (int bits = 14; bits < FRACTION_BITS_$t + 8; bits *= 2) {
+        precise Pair_$t square = full_product_$t(root, root);
+        root += (residual_$t(cube, square.x, root) - square.y * root) / (3.0$F * square.x);
+    }
+    root *= binade_$t(third);
+    return is_ordinary_$t(x) ? copysign_$t(root, x) : x;
 }
 
 // @routine hypot_$t for f32 f64

@@ -81,8 +81,8 @@ const double HUGE_ANGLE_f64 = 1073741824.0lf;
 
 // @routine reduce_angle_$t for f32 f64
 // @needs huge_angle_in_quarters_$t HUGE_ANGLE_$t QUARTER_TURN_$t nearest_multiple_$t
-// @needs non_finite_$t full_sum_$t ordered_sum_$t residual_$t pair_product_$t
-// @needs QUARTERS_PER_RADIAN_$t isfinite_$t signbit_$t
+// @needs full_sum_$t ordered_sum_$t residual_$t pair_product_$t
+// @needs QUARTERS_PER_RADIAN_$t isfinite_$t signbit_$t undefined_$t
 // With a fused fma, a caller that ignores the second component pays for five instructions.
 Pair_$t reduce_angle_$t($T x, out int quarters) {
     precise $T count = nearest_multiple_$t(x, QUARTERS_PER_RADIAN_$t, quarters);
@@ -104,7 +104,7 @@ Pair_$t reduce_angle_$t($T x, out int quarters) {
         bool negative = signbit_$t(x);
         quarters = negative ? -quarters : quarters;
         rest = negative ? -rest : rest;
-        if (!isfinite_$t(x)) rest.x = UNDEFINED_$t;
+        if (!isfinite_$t(x)) rest.x = undefined_$t();
     }
     return rest;
 }
