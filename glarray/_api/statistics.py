@@ -3,23 +3,17 @@
 import builtins
 import math
 import warnings
+from typing import Any
+
+import numpy as np
 
 from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_axis
 from glarray._array import convert, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._graph.dtypes import (
-    BOOL,
-    FLOAT16,
-    FLOAT32,
-    FLOAT64,
-    INT64,
-    UINT64,
-    DType,
-    as_dtype,
-    real_dtype,
-)
+from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT64, UINT64, DType, as_dtype, real_dtype
 from glarray._graph.layout import Shape
+from glarray._graph.ops import FOLDS, neutral_of
 
 __all__ = [
     "all",
@@ -37,99 +31,198 @@ __all__ = [
 ]
 
 
-def _reduced_axes(x: ndarray, axis: Axes | None) -> tuple[int, ...]:
+def reduced_axes(x: ndarray, axis: Axes | None) -> Shape:
     # NumPy lets a 0-d array be reduced along axis 0 or -1.
     if not x.ndim and isinstance(axis, int) and axis in (0, -1):
         return ()
     return as_axes(axis, x.ndim)
 
 
-def _shaped(result: ndarray, x: ndarray, axes: tuple[int, ...], keepdims: bool) -> ndarray:
-    if keepdims:
-        shape = list(x.shape)
-        for axis in axes:
-            shape[axis] = 1
-        result = primitives.reshaped(result, tuple(shape))
-    return primitives.as_scalar(result)
+def as_mask(where: ArrayLike, beside: ndarray) -> ndarray:
+    """A `where` argument as a boolean array."""
+    if isinstance(where, ndarray | np.ndarray) and where.dtype != BOOL:
+        raise TypeError(f"`where` must be an array of booleans, not of {where.dtype}")
+    return convert.as_array(where, beside.device, BOOL)
 
 
-def _reduce(name: str, x: ndarray, axis: Axes | None, dtype: DType, keepdims: bool) -> ndarray:
-    return _reduce_over(name, x, _reduced_axes(x, axis), dtype, keepdims)
+def as_output(out: Any) -> ndarray:
+    """An `out` argument that holds one array."""
+    if isinstance(out, tuple) and len(out) == 1:
+        (out,) = out
+    if not isinstance(out, ndarray):
+        kind = type(out)
+        raise TypeError(f"`out` must be a glarray array, not {kind.__module__}.{kind.__name__}")
+    return out
 
 
-def _reduce_over(name: str, x: ndarray, axes: Shape, dtype: DType, keepdims: bool) -> ndarray:
+def returned(result: ndarray, out: Any) -> ndarray:
+    """A reduction's result, or `out` holding it. It casts freely and does not broadcast."""
+    if out is None:
+        return primitives.as_scalar(result)
+    target = as_output(out)
+    if target.shape != result.shape:
+        raise ValueError(f"`out` has the shape {target.shape}, but the result {result.shape}")
+    writes.assign(target, result)
+    return target
+
+
+def with_kept_axes(result: ndarray, x: ndarray, axes: Shape) -> ndarray:
+    shape = list(x.shape)
+    for axis in axes:
+        shape[axis] = 1
+    return primitives.reshaped(result, tuple(shape))
+
+
+def as_initial(initial: ArrayLike, beside: ndarray, dtype: DType) -> ndarray:
+    start = primitives.cast(convert.as_array(initial, beside.device, dtype), dtype)
+    if start.shape:
+        raise ValueError(f"`initial` must be a scalar, not an array of shape {start.shape}")
+    return start
+
+
+def reduce(
+    name: str,
+    x: ndarray,
+    axis: Axes | None,
+    dtype: DType,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
+    """One of `FOLDS`, with the options that NumPy's reductions share."""
+    axes = reduced_axes(x, axis)
     writes.warn_if_discarding(x.dtype, dtype)
-    if dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
+    if where is not True:
+        if initial is None and FOLDS[name].of_nothing is None:
+            raise ValueError(f"{name} has no identity, so `where` needs `initial` too")
+        mask = views.broadcast(as_mask(where, x), x.shape)
+        x = maps.where(mask, primitives.cast(x, dtype), dtype.type(neutral_of(name, dtype)))
+    if initial is not None and not x.size:
+        shape = tuple(extent for axis, extent in enumerate(x.shape) if axis not in axes)
+        result = primitives.constant(neutral_of(name, dtype), dtype, shape, x.device)
+    elif dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
         result = primitives.cast(fold(name, primitives.cast(x, dtype), axes, FLOAT32), dtype)
     else:
         result = fold(name, x, axes, dtype)
-    return _shaped(result, x, axes, keepdims)
+    if initial is not None:
+        result = maps.binary(FOLDS[name].op, as_initial(initial, x, dtype), result)
+    return returned(with_kept_axes(result, x, axes) if keepdims else result, out)
 
 
-def accumulation_dtype(x: ndarray, dtype: DTypeLike) -> DType:
-    """The dtype that a sum or product has: integers widen to 64 bits."""
+def accumulation_dtype(x: ndarray, dtype: DTypeLike, out: ndarray | None = None) -> DType:
+    """The dtype that a sum or product has: integers widen to 64 bits, and a wider `out` counts."""
     if dtype is not None:
         return as_dtype(dtype)
+    if out is not None:
+        return as_dtype(np.promote_types(x.dtype, as_output(out).dtype))
     return {"b": INT64, "i": INT64, "u": UINT64}.get(x.dtype.kind, x.dtype)
 
 
 def sum(
-    x: ArrayLike, /, axis: Axes | None = None, dtype: DTypeLike = None, *, keepdims: bool = False
+    a: ArrayLike,
+    axis: Axes | None = None,
+    dtype: DTypeLike = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
 ) -> ndarray:
     """The sum over the given axes, or over all. It is the same on every run."""
-    x = convert.as_array(x)
-    return _reduce("sum", x, axis, accumulation_dtype(x, dtype), keepdims)
+    x = convert.as_array(a)
+    return reduce("sum", x, axis, accumulation_dtype(x, dtype, out), out, keepdims, initial, where)
 
 
 def prod(
-    x: ArrayLike, /, axis: Axes | None = None, dtype: DTypeLike = None, *, keepdims: bool = False
+    a: ArrayLike,
+    axis: Axes | None = None,
+    dtype: DTypeLike = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
 ) -> ndarray:
     """The product over the given axes, or over all."""
-    x = convert.as_array(x)
-    return _reduce("prod", x, axis, accumulation_dtype(x, dtype), keepdims)
+    x = convert.as_array(a)
+    return reduce("prod", x, axis, accumulation_dtype(x, dtype, out), out, keepdims, initial, where)
 
 
-def max(x: ArrayLike, /, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
+def max(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
     """The largest element over the given axes, or over all; NaN if any is."""
-    x = convert.as_array(x)
-    return _reduce("max", x, axis, x.dtype, keepdims)
+    x = convert.as_array(a)
+    return reduce("max", x, axis, x.dtype, out, keepdims, initial, where)
 
 
-def min(x: ArrayLike, /, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
+def min(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
     """The smallest element over the given axes, or over all; NaN if any is."""
-    x = convert.as_array(x)
-    return _reduce("min", x, axis, x.dtype, keepdims)
+    x = convert.as_array(a)
+    return reduce("min", x, axis, x.dtype, out, keepdims, initial, where)
 
 
-def any(x: ArrayLike, /, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
+def any(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    *,
+    where: ArrayLike = True,
+) -> ndarray:
     """Whether any element over the given axes, or over all, is not zero."""
-    return _reduce("any", convert.as_array(x), axis, BOOL, keepdims)
+    return reduce("any", convert.as_array(a), axis, BOOL, out, keepdims, None, where)
 
 
-def all(x: ArrayLike, /, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
+def all(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    *,
+    where: ArrayLike = True,
+) -> ndarray:
     """Whether no element over the given axes, or over all, is zero."""
-    return _reduce("all", convert.as_array(x), axis, BOOL, keepdims)
+    return reduce("all", convert.as_array(a), axis, BOOL, out, keepdims, None, where)
 
 
-def count_nonzero(x: ArrayLike, /, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
+def count_nonzero(a: ArrayLike, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
     """The number of elements that are not zero, over the given axes or over all."""
-    return _reduce("sum", primitives.cast(convert.as_array(x), BOOL), axis, INT64, keepdims)
+    return reduce("sum", primitives.cast(convert.as_array(a), BOOL), axis, INT64, None, keepdims)
 
 
-def argmax(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> ndarray:
+def argmax(
+    a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
     """The position of the first largest element or NaN, along an axis or in C order."""
-    x = convert.as_array(x)
-    return _reduce("argmax", x, _one_axis(x, axis), x.dtype, keepdims)
+    return _position("argmax", convert.as_array(a), axis, out, keepdims)
 
 
-def argmin(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> ndarray:
+def argmin(
+    a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
     """The position of the first smallest element or NaN, along an axis or in C order."""
-    x = convert.as_array(x)
-    return _reduce("argmin", x, _one_axis(x, axis), x.dtype, keepdims)
+    return _position("argmin", convert.as_array(a), axis, out, keepdims)
 
 
-def _one_axis(x: ndarray, axis: int | None) -> int | None:
-    return None if axis is None else as_axis(axis, x.ndim or 1)
+def _position(
+    name: str, x: ndarray, axis: int | None, out: ndarray | None, keepdims: bool
+) -> ndarray:
+    if out is not None and not np.can_cast(as_output(out).dtype, INT64):
+        raise TypeError(f"{name} cannot put positions into an array of {out.dtype}")
+    axis = None if axis is None else as_axis(axis, x.ndim or 1)
+    return reduce(name, x, axis, x.dtype, out, keepdims)
 
 
 def _mean_dtypes(x: ndarray, dtype: DTypeLike) -> tuple[DType, DType]:
@@ -137,69 +230,106 @@ def _mean_dtypes(x: ndarray, dtype: DTypeLike) -> tuple[DType, DType]:
     if dtype is not None:
         return as_dtype(dtype), as_dtype(dtype)
     if x.dtype.kind in "biu":
-        return FLOAT64, FLOAT64
+        return x.device._float, x.device._float
     return FLOAT32 if x.dtype == FLOAT16 else x.dtype, x.dtype
 
 
-def _divided(total: ndarray, count: float, dtype: DType) -> ndarray:
+def _count(x: ndarray, axes: Shape, keepdims: bool, where: ArrayLike) -> Any:
+    """The elements behind each result: a float, or an array if they are chosen by a mask."""
+    if where is True:
+        return float(math.prod(x.shape[axis] for axis in axes))
+    return count_nonzero(views.broadcast(as_mask(where, x), x.shape), axes, keepdims=keepdims)
+
+
+def _divided(total: ndarray, count: Any, dtype: DType, correction: float = 0.0) -> ndarray:
     if total.dtype == FLOAT16:  # which cannot hold a large count
         total = primitives.cast(total, FLOAT32)
+    if type(count) is float:
+        count = builtins.max(count - correction, 0.0)
+    else:
+        real = real_dtype(total.dtype) if total.dtype.kind in "fc" else total.device._float
+        count = maps.binary("maximum", primitives.cast(count, real) - correction, 0.0)
     quotient = total / count
-    return (
-        quotient
-        if quotient.dtype == dtype
-        else primitives.as_scalar(primitives.cast(quotient, dtype))
-    )
+    return quotient if quotient.dtype == dtype else primitives.cast(quotient, dtype)
 
 
 def mean(
-    x: ArrayLike, /, axis: Axes | None = None, dtype: DTypeLike = None, *, keepdims: bool = False
+    a: ArrayLike,
+    axis: Axes | None = None,
+    dtype: DTypeLike = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    *,
+    where: ArrayLike = True,
 ) -> ndarray:
     """The arithmetic mean over the given axes, or over all."""
-    x = convert.as_array(x)
+    x = convert.as_array(a)
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
-    count = math.prod(x.shape[axis] for axis in axes)
-    if not count:
+    count = _count(x, axes, keepdims, where)
+    if where is True and not count:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
-    return _divided(_reduce_over("sum", x, axes, work, keepdims), float(count), result)
+    total = reduce("sum", x, axes, work, None, keepdims, None, where)
+    return returned(_divided(total, count, result), out)
+
+
+def correction_of(ddof: float, correction: float | None) -> float:
+    """What comes off the count, which NumPy and the standard have different names for."""
+    if correction is not None and ddof != 0:
+        raise ValueError("ddof and correction can't be provided simultaneously.")
+    return float(ddof if correction is None else correction)
 
 
 def var(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: Axes | None = None,
     dtype: DTypeLike = None,
-    *,
-    correction: float = 0.0,
+    out: ndarray | None = None,
+    ddof: float = 0,
     keepdims: bool = False,
+    *,
+    where: ArrayLike = True,
+    mean: ArrayLike = None,
+    correction: float | None = None,
 ) -> ndarray:
-    """The variance over the given axes, or over all, with `correction` taken off the count."""
-    x = convert.as_array(x)
+    """The variance over the given axes, or over all, with `ddof` taken off the count."""
+    x = convert.as_array(a)
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
-    count = math.prod(x.shape[axis] for axis in axes)
-    if count <= correction:
+    ddof = correction_of(ddof, correction)
+    where = where if where is True else as_mask(where, x)
+    count = _count(x, axes, True, where)
+    if where is True and count <= ddof:
         warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)
-    deviations = x - _divided(_reduce_over("sum", x, axes, work, True), float(count), work)
+    if mean is None:
+        mean = _divided(reduce("sum", x, axes, work, None, True, None, where), count, work)
+    deviations = x - mean
     if deviations.dtype.kind == "c":
         real, imag = (views.component(deviations, real_dtype(deviations.dtype), n) for n in (0, 1))
         squares = real * real + imag * imag
     else:
         squares = deviations * deviations
-    total = _reduce_over("sum", squares, axes, real_dtype(work), keepdims)
-    freedom = builtins.max(count - float(correction), 0.0)
-    return _divided(total, freedom, result if dtype is not None else real_dtype(result))
+    total = reduce("sum", squares, axes, real_dtype(work), None, keepdims, None, where)
+    if where is not True:
+        count = primitives.reshaped(count, total.shape)
+    result = result if dtype is not None else real_dtype(result)
+    return returned(_divided(total, count, result, ddof), out)
 
 
 def std(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: Axes | None = None,
     dtype: DTypeLike = None,
-    *,
-    correction: float = 0.0,
+    out: ndarray | None = None,
+    ddof: float = 0,
     keepdims: bool = False,
+    *,
+    where: ArrayLike = True,
+    mean: ArrayLike = None,
+    correction: float | None = None,
 ) -> ndarray:
     """The square root of `var`."""
-    return maps.unary("sqrt", var(x, axis, dtype, correction=correction, keepdims=keepdims))
+    variance = var(
+        a, axis, dtype, None, ddof, keepdims, where=where, mean=mean, correction=correction
+    )
+    return returned(maps.unary("sqrt", variance), out)
