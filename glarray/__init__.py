@@ -39,7 +39,9 @@ from glarray._api.searching import *
 from glarray._api.sets import *
 from glarray._api.sorting import *
 from glarray._api.statistics import *
+from glarray._array import fallback as _fallback
 from glarray._array.core import ndarray
+from glarray._array.fallback import host_fallback
 from glarray._array.host import _unpickle as _unpickle
 from glarray._engine.control import clear_caches, stats, synchronize
 from glarray._engine.device import Device, devices
@@ -70,4 +72,8 @@ _SUBMODULES = ("fft", "lib", "linalg", "random", "special", "testing")
 def __getattr__(name: str) -> _typing.Any:
     if name in _SUBMODULES:
         return _importlib.import_module(f"glarray.{name}")
-    raise AttributeError(f"module 'glarray' has no attribute {name!r}")
+    return _fallback.missing_attribute(_importlib.import_module("numpy"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_SUBMODULES})

@@ -1,13 +1,15 @@
 """`ndarray`: a view of a storage cell."""
 
-import importlib
+import math
 import operator
-from collections.abc import Iterator
-from types import ModuleType
+import sys
+from collections.abc import Collection, Iterator
+from types import GenericAlias, ModuleType
 from typing import Any
 
 import numpy as np
 
+from glarray._array.methods import Methods, unpacked
 from glarray._engine.device import Device
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Layout, Shape
@@ -21,7 +23,7 @@ SCALAR = 2  # stands for a NumPy scalar: it never changes, and `+=` makes a new 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 
-class ndarray:
+class ndarray(Methods):
     """An n-dimensional array on a GPU. Make one with `asarray`, `zeros`, `arange` and the like."""
 
     __module__ = "glarray"
@@ -36,6 +38,9 @@ class ndarray:
     def __init__(self, *arguments: object, **keywords: object) -> None:
         raise TypeError("make arrays with asarray, empty, zeros and the like")
 
+    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
+        return GenericAlias(cls, parameters)
+
     @property
     def dtype(self) -> DType:
         """The type of the elements."""
@@ -45,6 +50,10 @@ class ndarray:
     def shape(self) -> Shape:
         """The length of each axis."""
         return self._layout.shape
+
+    @shape.setter
+    def shape(self, shape: Any) -> None:
+        memory.set_shape(self, shape)
 
     @property
     def ndim(self) -> int:
@@ -89,10 +98,92 @@ class ndarray:
             raise ValueError("matrix transpose with ndim < 2 is undefined")
         return views.transposed(self, [*range(self.ndim - 2), self.ndim - 1, self.ndim - 2])
 
+    @property
+    def flat(self) -> "iteration.flatiter":
+        """An iterator over the elements in C order, which can be indexed as a vector."""
+        return iteration.flatiter(self)
+
+    @flat.setter
+    def flat(self, values: Any) -> None:
+        self.flat[:] = values
+
+    # Memory
+
+    @property
+    def flags(self) -> "memory.Flags":
+        """Whether the array is contiguous, writeable and so on."""
+        return memory.Flags(self)
+
+    @property
+    def base(self) -> "ndarray | None":
+        """A view of all the memory that this array looks into; None if it is all of it in order."""
+        return memory.base(self)
+
+    def setflags(self, write: bool | None = None) -> None:
+        """Allow or forbid writing through this array."""
+        if write is not None:
+            self.flags.writeable = write
+
+    def astype(
+        self,
+        dtype: Any,
+        order: str = "K",
+        casting: str = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
+    ) -> "ndarray":
+        """The array converted to `dtype`. With `copy=False`, itself if nothing has to change."""
+        return memory.astype(self, dtype, order, casting, copy)
+
+    def copy(self, order: str = "C") -> "ndarray":
+        """A copy. Of a whole array it costs nothing until one of the two is written."""
+        return memory.converted(self, self.dtype, order, copy=True)
+
+    def fill(self, value: Any) -> None:
+        """Set every element to one value."""
+        if np.ndim(value):
+            raise ValueError("setting an array element with a sequence.")
+        writes.assign(self, value)
+
+    def view(self, dtype: Any = None, type: Any = None) -> "ndarray":
+        """Another array over the same bytes, perhaps with another dtype."""
+        if type not in (None, ndarray):
+            raise TypeError("glarray.ndarray has no subclasses to view an array as")
+        return memory.viewed_as(self, self.dtype if dtype is None or dtype is ndarray else dtype)
+
+    def getfield(self, dtype: Any, offset: int = 0) -> "ndarray":
+        """A view of the `dtype` that begins `offset` bytes into each element."""
+        return memory.field(self, dtype, offset)
+
+    def setfield(self, value: Any, /, dtype: Any, offset: int = 0) -> None:
+        """Write to what `getfield` views."""
+        writes.assign(self.getfield(dtype, offset), value)
+
+    def byteswap(self, inplace: bool = False) -> "ndarray":
+        """The array with the bytes of each number reversed."""
+        if not inplace:
+            return memory.byteswapped(self)
+        writes.assign(self, memory.byteswapped(self))
+        return self
+
+    def resize(self, *shape: Any, refcheck: bool = True) -> None:
+        """Change the shape in place, dropping elements from the end or adding zeros there."""
+        memory.resize(self, unpacked(shape) if shape else self.shape, refcheck)
+
+    # Protocols
+
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
         if api_version is not None and api_version not in API_VERSIONS:
             raise ValueError(f"version {api_version!r} of the array API standard is not supported")
-        return importlib.import_module("glarray")
+        return sys.modules["glarray"]
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, /, *inputs: Any, **options: Any) -> Any:
+        return overrides.ufunc(ufunc, method, inputs, options)
+
+    def __array_function__(
+        self, function: Any, types: Collection[type], args: Any, kwargs: dict[str, Any]
+    ) -> Any:
+        return overrides.function(function, types, args, kwargs)
 
     def __len__(self) -> int:
         if not self.shape:
@@ -102,7 +193,16 @@ class ndarray:
     def __iter__(self) -> Iterator["ndarray"]:
         if not self.shape:
             raise TypeError("iteration over a 0-d array")
+        if self.ndim == 1:
+            return iteration.elements(self)
         return (self[index] for index in range(len(self)))
+
+    def __reversed__(self) -> Iterator["ndarray"]:
+        return iter(self[::-1] if self.shape else self)
+
+    def __contains__(self, value: Any) -> bool:
+        matches = self == value
+        return bool(matches.any() if isinstance(matches, ndarray) else np.any(matches))
 
     def __getitem__(self, key: Any, /) -> "ndarray":
         return indexing.read(self, key)
@@ -110,12 +210,29 @@ class ndarray:
     def __setitem__(self, key: Any, value: Any, /) -> None:
         indexing.write(self, key, value)
 
+    def __delitem__(self, key: Any, /) -> None:
+        raise ValueError("cannot delete array elements")
+
     # Leaving the device
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:
             raise ValueError("an array on a GPU cannot be seen from NumPy without a copy")
         return np.asarray(host.to_host(self), dtype)
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return host.to_dlpack(self, stream, max_version, dl_device, copy)
+
+    def __dlpack_device__(self, /) -> tuple[int, int]:
+        return host.DLPACK_HOST
 
     def tolist(self) -> Any:
         """The data as nested lists of Python scalars."""
@@ -147,6 +264,24 @@ class ndarray:
             raise TypeError("only integer scalar arrays can be converted to a scalar index")
         return operator.index(self.item())
 
+    def __round__(self, ndigits: int | None = None) -> Any:
+        if self.shape:
+            raise TypeError("round() takes a scalar; arrays have the method round")
+        return round(self.item()) if ndigits is None else self.round(ndigits)
+
+    def __floor__(self) -> int:
+        return math.floor(host.to_number(self))
+
+    def __ceil__(self) -> int:
+        return math.ceil(host.to_number(self))
+
+    def __trunc__(self) -> int:
+        return math.trunc(host.to_number(self))
+
+    def is_integer(self) -> bool:
+        """Whether a scalar is a whole number."""
+        return float(self).is_integer()
+
     def __hash__(self) -> int:
         if self._access != SCALAR:
             raise TypeError("unhashable type: 'glarray.ndarray'")
@@ -162,10 +297,10 @@ class ndarray:
         return format(host.to_host(self)[()], specification) if specification else str(self)
 
     def __copy__(self) -> "ndarray":
-        return primitives.copied(self)
+        return self.copy()
 
     def __deepcopy__(self, memo: object) -> "ndarray":
-        return primitives.copied(self)
+        return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return host.pickled(self)
@@ -342,4 +477,13 @@ def array_of(storage: Storage, layout: Layout, offset: int = 0, access: int = WR
 _allocate = object.__new__
 
 # These modules make arrays, and the methods above call them.
-from glarray._array import host, indexing, maps, primitives, views, writes  # noqa: E402
+from glarray._array import (  # noqa: E402
+    host,
+    indexing,
+    iteration,
+    maps,
+    memory,
+    overrides,
+    views,
+    writes,
+)

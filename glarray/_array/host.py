@@ -1,23 +1,56 @@
 """Between arrays and what Python and NumPy hold."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from glarray._array import indexing, primitives
-from glarray._array.core import SCALAR, ndarray
+from glarray._array.core import SCALAR, array_of, ndarray
 from glarray._engine.device import Device, default_device
 from glarray._engine.transfer import download, upload
+from glarray._gl.context import lock
 from glarray._graph.dtypes import DType, as_dtype
-from glarray._graph.node import Kind
+from glarray._graph.node import Kind, Node, Storage
+
+DLPACK_HOST = (1, 0)
+"""DLPack's kDLCPU. It has no device type for OpenGL, so data is exchanged in host memory."""
 
 _PICKLE_FORMAT = 1
 
 
+class Mirror:
+    """The elements that an array has now, downloaded when they are first asked for."""
+
+    def __init__(self, x: ndarray) -> None:
+        self._snapshot = array_of(Storage(x._storage.node), x._layout, x._offset)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return to_host(self._snapshot).reshape(-1)
+
+
+class Mirrored(Storage):
+    """The cell of a scalar that is one of a mirror's elements."""
+
+    __slots__ = ("mirror", "position")
+
+    def __init__(self, node: Node, mirror: Mirror, position: int) -> None:
+        self.node = node
+        self.mirror = mirror
+        self.position = position
+
+
 def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
     """A snapshot of anything that `numpy.asarray` takes."""
-    host = np.asarray(data, dtype)
+    try:
+        host = np.asarray(data, dtype)
+    except (TypeError, RuntimeError):
+        # Other libraries' device arrays refuse NumPy, but hand over a copy through DLPack.
+        if isinstance(data, np.ndarray) or not hasattr(data, "__dlpack__"):
+            raise
+        host = np.asarray(from_dlpack(data), dtype)
     host = host.astype(as_dtype(host.dtype), copy=False)
     if host.size > 1:
         return primitives.whole(upload(host, device))
@@ -25,13 +58,46 @@ def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
     return primitives.constant(value, as_dtype(host.dtype), host.shape, device)
 
 
+def from_dlpack(data: Any) -> np.ndarray:
+    # Producers that predate the `dl_device` argument still work while it is left out.
+    on_host = data.__dlpack_device__()[0] == DLPACK_HOST[0]
+    return np.from_dlpack(data, device=None if on_host else "cpu")
+
+
+def to_dlpack(x: ndarray, stream: Any, max_version: Any, dl_device: Any, copy: bool | None) -> Any:
+    if copy is False:
+        raise BufferError("an array on an OpenGL device cannot be exported without a copy")
+    if dl_device is not None and tuple(dl_device) != DLPACK_HOST:
+        raise BufferError(f"arrays are exported to host memory only, not to device {dl_device}")
+    return to_host(x).__dlpack__(stream=stream, max_version=max_version, copy=copy)
+
+
 def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
-    node = x._storage.node
-    stored = node.form.kind is Kind.STORED
-    if not (x._layout.contiguous and stored) and not primitives.is_whole(x, node):
-        x = primitives.copied(x)
+    storage = x._storage
+    if type(storage) is Mirrored and not readback:
+        return np.array(storage.mirror.values[storage.position])
+    with lock:  # or another thread could compute the node while it is being looked at
+        if x.size == 1:
+            x = _origin(x)
         node = x._storage.node
-    return download(node, x._layout, x._offset, readback)
+        kind, held = node.form.kind, node.form.result
+        if kind is Kind.CONSTANT and x.size == 1 and x.dtype == held.dtype:
+            return np.frombuffer(node.data, x.dtype, 1).reshape(x.shape).copy()
+        if not (x._layout.contiguous and kind is Kind.STORED) and not primitives.is_whole(x, node):
+            x = primitives.copied(x)
+            node = x._storage.node
+        return download(node, x._layout, x._offset, readback)
+
+
+def _origin(x: ndarray) -> ndarray:
+    """`a[i]` is a pending copy, which takes no kernel if the element is read where it lies."""
+    node = x._storage.node
+    form = node.form
+    if form.kind is not Kind.MAP or form.name != "copy" or form.result.size != 1:
+        return x
+    if node.inputs[0].inputs or not form.operands[0].dtype == form.result.dtype == x.dtype:
+        return x
+    return array_of(Storage(node.inputs[0]), x._layout, sum(node.offsets))
 
 
 def read_back(x: ndarray) -> Any:

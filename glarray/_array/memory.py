@@ -1,0 +1,205 @@
+"""The members of an array that speak of its memory: order, flags, ownership and raw bytes."""
+
+import math
+import operator
+import sys
+from typing import Any
+
+import numpy as np
+
+from glarray._array import primitives, views, writes
+from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, ndarray
+from glarray._graph import layout as layouts
+from glarray._graph.dtypes import DType, as_dtype, real_dtype
+from glarray._graph.layout import Layout, Shape
+
+_BYTE = as_dtype("uint8")
+_FLAG_LETTERS = {"C": "C_CONTIGUOUS", "F": "F_CONTIGUOUS", "O": "OWNDATA", "W": "WRITEABLE"}
+
+
+class Flags:
+    """`x.flags`: what NumPy's flags say, as attributes or under their names in capitals."""
+
+    __slots__ = ("_array",)
+    aligned = True
+    writebackifcopy = False
+
+    def __init__(self, array: ndarray) -> None:
+        self._array = array
+
+    @property
+    def c_contiguous(self) -> bool:
+        return self._array._layout.contiguous
+
+    contiguous = c_contiguous
+
+    @property
+    def f_contiguous(self) -> bool:
+        return self._array.T._layout.contiguous
+
+    fortran = f_contiguous
+
+    @property
+    def forc(self) -> bool:
+        return self.c_contiguous or self.f_contiguous
+
+    @property
+    def fnc(self) -> bool:
+        return self.f_contiguous and not self.c_contiguous
+
+    @property
+    def owndata(self) -> bool:
+        return self._array.base is None
+
+    @property
+    def writeable(self) -> bool:
+        return self._array._access == WRITABLE
+
+    @writeable.setter
+    def writeable(self, allowed: bool) -> None:
+        if self._array._access == SCALAR:
+            raise ValueError("Cannot set flags on array scalars.")
+        if allowed and _may_overlap_itself(self._array._layout):
+            raise ValueError("cannot set WRITEABLE flag to True of a view that repeats elements")
+        self._array._access = WRITABLE if allowed else READ_ONLY
+
+    def __getitem__(self, key: str) -> bool:
+        name = _FLAG_LETTERS.get(key, key)
+        if not name.isupper() or not hasattr(self, name.lower()):
+            raise KeyError("Unknown flag")
+        return getattr(self, name.lower())
+
+    def __setitem__(self, key: str, value: bool) -> None:
+        if key not in ("W", "WRITEABLE"):
+            raise KeyError("Unknown flag")
+        self.writeable = value
+
+    def __repr__(self) -> str:
+        names = *_FLAG_LETTERS.values(), "ALIGNED", "WRITEBACKIFCOPY"
+        return "".join(f"  {name} : {self[name]}\n" for name in names)
+
+
+def _may_overlap_itself(layout: Layout) -> bool:
+    reach = 0
+    for stride, extent in sorted(zip(map(abs, layout.strides), layout.shape, strict=True)):
+        if extent > 1 and stride <= reach:
+            return layout.size > 0
+        reach += stride * (extent - 1)
+    return False
+
+
+def base(x: ndarray) -> ndarray | None:
+    node = x._storage.node
+    if x._access == SCALAR or primitives.is_whole(x, node):
+        return None
+    return views.view(x, node.form.result, 0)
+
+
+def converted(x: ndarray, dtype: DType, order: str | None, copy: bool) -> ndarray:
+    """`x` with this dtype in this order. Where NumPy would keep any order, a copy is in C's."""
+    order = (order or "K").upper()
+    if order not in ("C", "F", "A", "K"):
+        raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
+    if not copy and dtype == x.dtype and (order == "K" or x.flags[order.replace("A", "FORC")]):
+        return x
+    if order == "F" or (order == "A" and x.flags.fnc):
+        result = primitives.cast(x.T, dtype).T
+    else:
+        result = primitives.cast(x, dtype)
+    return primitives.as_scalar(result) if x._access == SCALAR else result
+
+
+def astype(x: ndarray, dtype: Any, order: str | None, casting: Any, copy: bool) -> ndarray:
+    dtype = as_dtype(dtype)
+    if casting != "unsafe" and not np.can_cast(x.dtype, dtype, casting):
+        raise TypeError(
+            f"Cannot cast array data from {x.dtype!r} to {dtype!r} "
+            f"according to the rule {casting!r}"
+        )
+    writes.warn_if_discarding(x.dtype, dtype)
+    return converted(x, dtype, order, copy)
+
+
+def viewed_as(x: ndarray, spec: Any) -> ndarray:
+    """The same bytes as another dtype. A change of item size rescales the last axis."""
+    dtype = _native(spec)
+    if dtype.itemsize == x.itemsize:
+        return views.reinterpreted(x, dtype)
+    if not x.shape:
+        raise ValueError(
+            "Changing the dtype of a 0d array is only supported if the itemsize is unchanged"
+        )
+    if x.size and x.shape[-1] != 1 and x._layout.strides[-1] != 1:
+        raise ValueError(
+            "To change to a dtype of a different size, the last axis must be contiguous"
+        )
+    length, spare = divmod(x.shape[-1] * x.itemsize, dtype.itemsize)
+    if spare:
+        raise ValueError(
+            "When changing to a larger dtype, its size must be a divisor of the total size in "
+            "bytes of the last axis of the array."
+        )
+    return _from_bytes(x, dtype, (*x.shape[:-1], length), (*x.strides[:-1], dtype.itemsize), 0)
+
+
+def field(x: ndarray, spec: Any, start: int) -> ndarray:
+    """The value of another dtype that begins `start` bytes into each element."""
+    dtype = _native(spec)
+    if not 0 <= start <= x.itemsize - dtype.itemsize:
+        raise ValueError(f"{dtype} at offset {start} does not lie within {x.dtype}")
+    return _from_bytes(x, dtype, x.shape, x.strides, start)
+
+
+def _native(spec: Any) -> DType:
+    if not np.dtype(spec).isnative:
+        raise TypeError(f"a view cannot have the other byte order ({spec}); use byteswap()")
+    return as_dtype(spec)
+
+
+def _from_bytes(x: ndarray, dtype: DType, shape: Shape, strides: Shape, moved: int) -> ndarray:
+    start, size = x._offset * x.itemsize + moved, dtype.itemsize
+    taken = (stride for extent, stride in zip(shape, strides, strict=True) if extent > 1)
+    if x.size and math.gcd(start, *taken) % size:
+        raise ValueError(
+            f"a view as {dtype} must be aligned to {size} bytes; view a copy() instead"
+        )
+    steps = tuple(stride // size for stride in strides)
+    return views.view(x, layouts.strided(x.device, dtype, shape, steps), start // size)
+
+
+def byteswapped(x: ndarray) -> ndarray:
+    width = real_dtype(x.dtype).itemsize
+    numbers = viewed_as(primitives.reshaped(primitives.copied(x), (x.size,)), _BYTE)
+    swapped = views.flipped(primitives.reshaped(numbers, (x.nbytes // width, width)), [1])
+    flat = primitives.reshaped(primitives.copied(swapped), (x.nbytes,))
+    return primitives.reshaped(viewed_as(flat, x.dtype), x.shape)
+
+
+def set_shape(x: ndarray, shape: Any) -> None:
+    reshaped = x.reshape(shape)
+    if reshaped._storage is not x._storage:
+        raise AttributeError(
+            "Incompatible shape for in-place modification. Use `.reshape()` to make a copy with "
+            "the desired shape."
+        )
+    x._layout = reshaped._layout
+
+
+def resize(x: ndarray, extents: Any, refcheck: bool) -> None:
+    """Give `x` another shape, dropping elements from its end or adding zeros there."""
+    writes.check_writable(x)
+    shape = tuple(map(operator.index, np.atleast_1d(extents)))
+    if min(shape, default=0) < 0:
+        raise ValueError("negative dimensions not allowed")
+    if not x._layout.contiguous:
+        raise ValueError("resize only works on arrays that are contiguous in C order")
+    if math.prod(shape) == x.size:
+        return set_shape(x, shape)
+    if x.base is not None:
+        raise ValueError("cannot resize this array: it does not own its data")
+    if refcheck and sys.getrefcount(x._storage) > 2:  # its own reference, and this call's
+        raise ValueError("cannot resize an array that references or is referenced by another array")
+    zeros = primitives.constant(0, x.dtype, (math.prod(shape),), x.device)
+    kept = primitives.reshaped(x, (x.size,))[: zeros.size]
+    resized = primitives.reshaped(primitives.overlay(zeros, kept, (0,)), shape)
+    x._storage, x._layout = resized._storage, resized._layout
