@@ -10,16 +10,17 @@ from hypothesis import strategies as st
 
 import glarray as gl
 from glarray._api import elementwise
+from glarray._numpy import ufuncs
 from tests import strategies
 from tests.support import DTYPES, INTEGERS, REAL, assert_same, check, sample
 
 BINARY = "add sub mul truediv floordiv mod pow and_ or_ xor lshift rshift eq ne lt le gt ge".split()
 IN_PLACE = "iadd isub imul itruediv ifloordiv imod ipow iand ior ixor ilshift irshift".split()
-FUNCTIONS = [
-    function
-    for function in vars(elementwise).values()
-    if getattr(function, "__module__", None) == elementwise.__name__
-]
+FUNCTIONS = list(dict.fromkeys(getattr(gl, name) for name in elementwise.__all__ + ufuncs.__all__))
+
+
+def as_tuple(result):
+    return result if isinstance(result, tuple) else (result,)
 
 
 def outcome(function, *arguments):
@@ -27,22 +28,23 @@ def outcome(function, *arguments):
         result = function(*arguments)
     except (TypeError, OverflowError, ValueError) as error:
         return next(k for k in (TypeError, OverflowError, ValueError) if isinstance(error, k))
-    return result.dtype, result.shape
+    return [(x.dtype, x.shape) for x in as_tuple(result)]
 
 
 def test_there_are_67_elementwise_functions():
-    assert len(FUNCTIONS) == 67
+    assert len(elementwise.__all__) == 67
 
 
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
 def test_every_function_promotes_like_numpy_and_has_its_routines(function):
-    arity = 3 if function is gl.clip else function.__code__.co_argcount
+    arity = 3 if function is gl.clip else getattr(function, "nin", 1)
     for dtypes in itertools.product(DTYPES, repeat=min(arity, 2)):
         dtypes = (*dtypes, dtypes[-1])[:arity]
         want = outcome(getattr(np, function.__name__), *(np.zeros(0, d) for d in dtypes))
         assert outcome(function, *(gl.zeros(0, d) for d in dtypes)) == want, dtypes
         if len(set(dtypes)) == 1 and want is not TypeError:
-            assert "void main" in gl.explain(function(*(gl.ones(3, d) for d in dtypes)) * 1)
+            for result in as_tuple(function(*(gl.ones(3, d) for d in dtypes))):
+                assert "void main" in gl.explain(result * 1)
 
 
 @pytest.mark.parametrize("name", BINARY + IN_PLACE)

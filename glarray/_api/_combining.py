@@ -1,0 +1,127 @@
+"""The methods of ufuncs that feed a result back in.
+
+Ops that may be regrouped run in parallel, and so does subtraction, as the addition of negatives.
+Any other is a chain in which each step needs the one before, and is recorded a step at a time.
+"""
+
+import itertools
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from glarray._algorithms.segments import reduce_by_key
+from glarray._api import statistics
+from glarray._array import convert, host, lines, maps, primitives, views, writes
+from glarray._array.core import ndarray
+from glarray._array.folds import fold
+from glarray._array.keys import check_bounds
+from glarray._array.scan import scan
+from glarray._graph.dtypes import BOOL, INT32, INT64
+from glarray._graph.ops import FOLDS
+
+Function: TypeAlias = Callable[..., ndarray]
+
+_FOLD_OF = {entry.op: name for name, entry in FOLDS.items()}
+# These two are no folds, whose bound on an invocation's loop iterations leaves no room for theirs.
+_NEUTRAL = {"gcd": 0, "lcm": 1}
+REORDERABLE = frozenset({*_FOLD_OF, *_NEUTRAL})
+
+
+def fold_of(op: str) -> str | None:
+    return _FOLD_OF.get(op)
+
+
+def reduce(
+    op: str, function: Function, rows: ndarray, start: ndarray | None, mask: ndarray | None
+) -> ndarray:
+    """Along the first axis, for an op that is no fold. A mask or no rows come with a start."""
+    if start is None:
+        start, rows = rows[0], rows[1:]
+    result = primitives.copied(views.broadcast(start, rows.shape[1:]))
+    if not rows.size:
+        return result
+    if op == "subtract":
+        return result - statistics.sum(rows, 0, rows.dtype, where=True if mask is None else mask)
+    if op in _NEUTRAL:
+        rows = rows if mask is None else maps.where(mask, rows, _NEUTRAL[op])
+        return function(result, scan(op, rows, 0)[-1])
+    for index in range(len(rows)):
+        following = function(result, rows[index])
+        result = following if mask is None else maps.where(mask[index], following, result)
+    return result
+
+
+def accumulate(op: str, function: Function, x: ndarray, axis: int) -> ndarray:
+    if op in REORDERABLE or not x.size:
+        return scan(op, x, axis)
+    length = x.shape[axis]
+    if op == "subtract":
+        is_first = lines.counting(length, x.device, x.ndim - axis - 1) == 0
+        return scan("add", maps.where(is_first, x, -x), axis)
+    steps = (views.sliced(x, axis, index, index + 1) for index in range(length))
+    return convert.joined(list(itertools.accumulate(steps, function)), axis, x.dtype)
+
+
+def reduce_slices(op: str, function: Function, rows: ndarray, indices: Any) -> ndarray:
+    """`reduceat` along the first axis. Reads back the indices' range and the slices' length."""
+    if getattr(indices, "dtype", INT64).kind not in "biu":
+        raise TypeError(f"indices must be integers, not {indices.dtype}")
+    starts = primitives.cast(convert.as_array(indices, rows.device, INT64), INT64)
+    if starts.ndim != 1:
+        raise ValueError(f"indices must have one axis, not {starts.ndim}")
+    if not starts.size:
+        return rows[:0]
+    stops = primitives.overlay(
+        primitives.constant(len(rows), INT64, starts.shape, rows.device), starts[1:], (0,)
+    )
+    # Each slice starts as its first row. The further rows of all slices are laid end to end.
+    ends = scan("add", maps.binary("maximum", stops - starts - 1, 0), 0)
+    summary = [fold("min", starts), fold("max", starts), ends[-1]]
+    lowest, highest, count = host.read_back(convert.as_array(summary))
+    if lowest < 0:
+        raise IndexError(f"index {lowest} is negative, which reduceat does not allow")
+    check_bounds(lowest, highest, 0, len(rows))
+    starts, stops, ends = (primitives.cast(x, INT32) for x in (starts, stops, ends))
+    firsts = lines.rows_at(rows, starts)
+    if not count:
+        return firsts
+    nothing = primitives.constant(0, INT32, (count + 1,), rows.device)
+    keys = scan("add", reduce_by_key("add", ends, nothing[0] + 1, nothing), 0)[:count]
+    positions = lines.counting(count, rows.device) + lines.picked(stops - ends, keys)
+    return _combine_rows(op, function, firsts, keys, lines.rows_at(rows, positions))
+
+
+def apply_at(op: str, function: Function, x: ndarray, indices: Any, *operands: ndarray) -> None:
+    """`at`: indexing an array of positions turns any index into keys."""
+    keys = primitives.reshaped(lines.counting(x.size, x.device), x.shape)[indices]
+    values = [lines.flat(views.broadcast(operand, keys.shape)) for operand in operands]
+    result = _combine_rows(op, function, lines.flat(x), lines.flat(keys), *values)
+    writes.assign(x, primitives.reshaped(result, x.shape))
+
+
+def _combine_rows(
+    op: str, function: Function, rows: ndarray, keys: ndarray, *values: ndarray
+) -> ndarray:
+    """`rows[key] = function(rows[key], value)` for each key in turn."""
+    running = function(rows[:0], *(value[:0] for value in values)).dtype
+    if not keys.size or not rows.size:
+        return rows
+    # A step that changes the kind of number is cast back before the next, so it cannot be regrouped.
+    if running.kind == rows.dtype.kind and (op in REORDERABLE or op == "subtract"):
+        terms = primitives.cast(values[0], running)
+        op, terms = ("add", -terms) if op == "subtract" else (op, terms)
+        totals = reduce_by_key(op, keys, terms, primitives.cast(rows, running))
+        return primitives.cast(totals, rows.dtype)
+
+    # Each round applies the earliest pending value of every key.
+    count, device = keys.size, keys.device
+    positions = lines.counting(count, device)
+    none = primitives.constant(count, INT32, (len(rows),), device)
+    pending = primitives.constant(True, BOOL, (count,), device)
+    while host.read_back(fold("any", pending)):
+        earliest = reduce_by_key("minimum", keys, maps.where(pending, positions, count), none)
+        pending &= positions != lines.picked(earliest, keys)
+        is_due = primitives.reshaped(earliest < count, (len(rows),) + (1,) * (rows.ndim - 1))
+        due = maps.binary("minimum", earliest, count - 1)
+        following = function(rows, *(lines.rows_at(value, due) for value in values))
+        rows = maps.where(is_due, primitives.cast(following, rows.dtype), rows)
+    return rows

@@ -1,0 +1,154 @@
+"""NumPy's ufuncs beyond the standard: their values, and what every ufunc can do."""
+
+import inspect
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from benchmarks.accuracy import WIDTHS, arguments
+from tests.exact import check_exact, edge_values, random_values
+from tests.support import DTYPES, FLOATS, check, keeps_subnormals, sample
+from tests.test_arithmetic import pairs
+from tests.test_operators import outcome
+from tests.test_transcendental import assert_accurate, special_arguments
+
+UFUNCS = {name: value for name, value in vars(gl).items() if isinstance(value, gl.ufunc)}
+
+
+def test_attributes_are_numpys_and_pickles_name_the_ufunc():
+    for name, ours in UFUNCS.items():
+        for attribute in ("__name__", "nin", "nout", "nargs", "identity"):
+            assert getattr(ours, attribute) == getattr(getattr(np, name), attribute), name
+        assert pickle.loads(pickle.dumps(ours)) is ours
+        assert ours.__doc__
+    assert list(inspect.signature(gl.add).parameters)[:4] == ["x1", "x2", "out", "where"]
+
+
+def test_scalar_operands_give_scalars():
+    for name, ours in UFUNCS.items():
+        results = ours(*[3] * ours.nin)
+        for result in results if ours.nout > 1 else [results]:
+            with pytest.raises(TypeError, match="scalar"):
+                result[...] = 0
+            assert result.shape == (), name
+
+
+@pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
+def test_reductions_promote_like_numpy():
+    names = "add maximum subtract divide logical_xor bitwise_and hypot gcd equal".split()
+    methods = "reduce", "accumulate"
+    for name, method, dtype, asked in itertools.product(names, methods, DTYPES, (None, "int16")):
+        got, want = (
+            outcome(getattr(getattr(xp, name), method), xp.ones(2, dtype), 0, asked)
+            for xp in (gl, np)
+        )
+        assert got == want, (name, method, dtype, asked)
+
+
+@pytest.mark.numeric
+@pytest.mark.parametrize("dtype", ["int8", "uint32", "int32", "int64", "uint64"])
+def test_integer_functions_are_exact(dtype):
+    names = "gcd", "lcm", "fmod", "fmax"
+    programs = {name: lambda xp, a, b, name=name: getattr(xp, name)(a, b) for name in names}
+    programs["bitwise_count"] = lambda xp, a, b: xp.bitwise_count(a)
+    check_exact(programs, *pairs(dtype))
+
+
+@pytest.mark.numeric
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_float_functions_are_exact(dtype):
+    a, b = pairs(dtype)
+    span = 3 * np.finfo(dtype).maxexp
+    octaves = np.random.default_rng(0).integers(-span, span, a.size)
+    octaves[::97] = np.resize(edge_values("int64"), octaves[::97].size)
+    programs = {
+        "fmod": lambda xp, a, b, n: xp.fmod(a, b),
+        "heaviside": lambda xp, a, b, n: xp.heaviside(a, b),
+        "ldexp": lambda xp, a, b, n: xp.ldexp(a, n),
+        "frexp[0]": lambda xp, a, b, n: xp.frexp(a)[0],
+        "frexp[1]": lambda xp, a, b, n: xp.frexp(a)[1],
+        "modf[0]": lambda xp, a, b, n: xp.modf(a)[0],
+        "spacing": lambda xp, a, b, n: xp.spacing(a),
+        "deg2rad": lambda xp, a, b, n: xp.deg2rad(a),
+        "rad2deg": lambda xp, a, b, n: xp.rad2deg(a),
+        # Which of two zeros NumPy returns depends on the length of the array.
+        "fmax": lambda xp, a, b, n: xp.fmax(a, b) + 0,
+        "fmin": lambda xp, a, b, n: xp.fmin(a, b) + 0,
+    }
+    check_exact(programs, a, b, octaves)
+
+
+@pytest.mark.numeric
+@pytest.mark.parametrize("dtype", WIDTHS)
+@pytest.mark.parametrize(
+    ("name", "like"), [("exp2", "exp"), ("cbrt", "exp"), ("logaddexp2", "logaddexp")]
+)
+def test_error_is_within_the_promise(name, like, dtype):
+    sides = zip(arguments(like, dtype), special_arguments(like, dtype), strict=True)
+    # Divided by log(2), the hard arguments for base e are those for base two.
+    assert_accurate(name, [np.concatenate([x, x / np.log(2).astype(dtype), y]) for x, y in sides])
+
+
+@pytest.mark.numeric
+@pytest.mark.parametrize("dtype", WIDTHS)
+def test_representable_results_are_exact(dtype):
+    info = np.finfo(dtype)
+    lowest = info.minexp - (info.nmant if keeps_subnormals(dtype) else 0)
+    powers = np.append(np.arange(lowest, info.maxexp + 1), [np.inf, -np.inf, np.nan]).astype(dtype)
+    roots = np.resize(np.append(np.arange(-255, 256) / 8, [-0.0, -np.inf]), 2200).astype(dtype)
+    powers = np.resize(powers, roots.shape)
+    programs = {
+        "exp2": lambda xp, k, x: xp.exp2(k),
+        "cbrt": lambda xp, k, x: x if xp is np else xp.cbrt(x * x * x),
+        "logaddexp2": lambda xp, k, x: xp.logaddexp2(k, k),
+    }
+    check_exact(programs, powers, roots, may_flush=False)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])
+def test_bitwise_reductions(dtype):
+    def program(xp, x):
+        functions = xp.bitwise_and, xp.bitwise_or, xp.bitwise_xor, xp.logical_xor
+        return [(f.reduce(x, 1), f.reduce(x[:0])) for f in functions]
+
+    check(program, random_values(dtype, 3000, 0).reshape(-1, 3))
+
+
+def test_long_float_reductions():
+    def program(xp, x):
+        return [f.reduce(x, None) for f in (xp.hypot, xp.logaddexp, xp.logaddexp2, xp.fmin)]
+
+    check(program, sample((30, 100), "float32"), rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["add", "subtract", "gcd", "floor_divide"])
+def test_methods_combine_from_the_left(name):
+    def program(xp, x, mask):
+        f = getattr(xp, name)
+        return (
+            f.reduce(x, 1, x.dtype, keepdims=True),
+            f.reduce(x, 1, x.dtype, initial=3000, where=mask),
+            f.accumulate(x, 1, x.dtype),
+            f.reduceat(x, [0, 3, 3, 1, 2], 1, x.dtype),
+        )
+
+    x = np.array([[6000, -4, 6, 2, 8], [-9000, 3, 9, -3, 6]], "int32")
+    check(program, x, sample(x.shape, "bool"))
+
+
+def test_division_does_not_overflow_where_numpy_does_not():
+    check(lambda xp, x: xp.divide.reduce(x), np.array([1e30, 1e25, 1e25], "float32"))
+
+
+def test_an_output_on_the_host_is_refused():
+    with pytest.raises(TypeError, match=r"numpy\.ndarray"):
+        gl.sin(gl.ones(3), out=np.ones(3))
+
+
+def test_verdicts_take_one_readback():
+    for name in ("allclose", "array_equal"):
+        change = check(lambda xp, x, name=name: getattr(xp, name)(x, x), sample(8, "float32"))
+        assert change.readbacks == 1
