@@ -1,0 +1,5 @@
+"""Factorizations of stacks of matrices, of shape (count, rows, columns), real or complex.
+
+Each is a loop whose steps all have one graph: a step updates the whole stack, with masks that
+depend on its number. So the kernels compiled and the plans made do not depend on the size.
+"""

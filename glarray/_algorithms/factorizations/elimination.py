@@ -1,0 +1,60 @@
+"""Cholesky's factorization, Gaussian elimination with partial pivoting, and back substitution."""
+
+from glarray._algorithms.factorizations.stacks import (
+    along,
+    conj,
+    diagonal,
+    indices,
+    pick,
+    real,
+    sqrt,
+    swapped,
+)
+from glarray._algorithms.loops import repeat
+from glarray._array.core import ndarray
+from glarray._array.maps import where
+
+
+def cholesky(a: ndarray) -> tuple[ndarray, ndarray]:
+    """The lower factor, from the lower triangle alone, and the pivots, which must be positive."""
+
+    def step(k: ndarray, a: ndarray) -> list[ndarray]:
+        i, j = indices(a)
+        column = pick(a, i, k) / sqrt(real(pick(a, k, k)))
+        return [where(j > k, a - column * conj(column).mT, a)]
+
+    (a,) = repeat(step, range(a.shape[1] - 1), a)
+    i, j = indices(a)
+    pivots = real(diagonal(a))
+    roots = sqrt(pivots)
+    return where(i > j, a / roots, where(i == j, roots, 0)), pivots
+
+
+def eliminate(a: ndarray) -> ndarray:
+    """Row operations that make the leading square upper triangular and keep its determinant.
+
+    What is left below the diagonal means nothing.
+    """
+
+    def step(k: ndarray, a: ndarray) -> list[ndarray]:
+        i, j = indices(a)
+        best = along("argmax", where(i >= k, abs(pick(a, i, k)), -1), 1)
+        source, pivot = swapped(i, k, best), pick(a, best, k)
+        factors = where(pivot == 0, 0, pick(a, source, k) / pivot)
+        rows = pick(a, source, j)
+        rows = where((i > k) & (j > k), rows - factors * pick(a, best, j), rows)
+        # Negating the row that moves down undoes the exchange's effect on the determinant.
+        return [where((i == best) & (best != k), -rows, rows)]
+
+    return repeat(step, range(a.shape[1] - 1), a)[0]
+
+
+def substitute(upper: ndarray, b: ndarray) -> ndarray:
+    """The solution of a system whose matrix is the upper triangle of `upper`."""
+
+    def step(k: ndarray, b: ndarray) -> list[ndarray]:
+        i, j = indices(b)
+        solved = pick(b, k, j) / pick(upper, k, k)
+        return [where(i < k, b - pick(upper, i, k) * solved, where(i == k, solved, b))]
+
+    return repeat(step, range(b.shape[1])[::-1], b)[0]

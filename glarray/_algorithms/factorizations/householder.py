@@ -1,0 +1,88 @@
+"""Householder QR, with LAPACK's signs and its packed form."""
+
+from typing import NamedTuple
+
+from glarray._algorithms.factorizations.stacks import (
+    along,
+    conj,
+    identity,
+    indices,
+    length,
+    parts,
+    pick,
+    squared,
+    swapped,
+    upper_triangle,
+)
+from glarray._algorithms.loops import repeat
+from glarray._array import maps, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.maps import where
+
+
+class Reflections(NamedTuple):
+    """Q as the product of I - tau v v*, where v has zeros above the diagonal and a one on it."""
+
+    packed: ndarray
+    """R, with the rest of each v below the diagonal."""
+    taus: ndarray
+
+    def r(self, rows: int) -> ndarray:
+        return upper_triangle(self.packed[:, :rows])
+
+    def q(self, columns: int) -> ndarray:
+        return self.times(identity(self.packed, (*self.packed.shape[:2], columns)))
+
+    def times(self, b: ndarray) -> ndarray:
+        """Q @ b."""
+
+        def step(k: ndarray, b: ndarray) -> list[ndarray]:
+            i, _ = indices(b)
+            v = where(i > k, pick(self.packed, i, k), i == k)
+            return [_reflected(b, v, pick(self.taus.mT, k, i[:1]))]
+
+        return repeat(step, range(self.taus.shape[2])[::-1], b)[0]
+
+
+def factor(a: ndarray) -> Reflections:
+    taus = _no_taus(a)
+    return Reflections(*repeat(_step, range(taus.shape[2]), a, taus))
+
+
+def factor_with_pivoting(a: ndarray) -> tuple[Reflections, ndarray]:
+    """The factors of normalized matrices, longest columns first, and where each column went."""
+
+    def step(k: ndarray, a: ndarray, taus: ndarray, places: ndarray) -> list[ndarray]:
+        i, j = indices(a)
+        remaining = along("sum", where(i >= k, squared(a), 0), 1)
+        best = along("argmax", where(j >= k, remaining, -1), 2)
+        return [*_step(k, pick(a, i, swapped(j, k, best)), taus), swapped(places, k, best)]
+
+    taus, places = _no_taus(a), views.broadcast(indices(a)[1], (len(a), 1, a.shape[2]))
+    a, taus, places = repeat(step, range(taus.shape[2]), a, taus, places)
+    return Reflections(a, taus), places
+
+
+def _no_taus(a: ndarray) -> ndarray:
+    return primitives.constant(0, a.dtype, (len(a), 1, min(a.shape[1:])), a.device)
+
+
+def _step(k: ndarray, a: ndarray, taus: ndarray) -> list[ndarray]:
+    i, j = indices(a)
+    column, head = pick(a, i, k), pick(a, k, k)
+    rest = length(where(i > k, column, 0), [1])[:, None]
+    real, *imaginary = parts(head)
+    for part in imaginary:
+        rest = maps.binary("hypot", rest, part)
+    # The image has the sign that keeps `head - image` from cancelling.
+    image = -maps.binary("copysign", maps.binary("hypot", real, rest), real)
+    idle = rest == 0
+    tau = where(idle, 0, (image - head) / image)
+    v = where((i > k) & ~idle, column / (head - image), i == k)
+    finished = where(idle | (i < k), column, where(i == k, image, v))
+    a = where(j > k, _reflected(a, v, conj(tau)), where(j == k, finished, a))
+    return [a, where(indices(taus)[1] == k, tau, taus)]
+
+
+def _reflected(b: ndarray, v: ndarray, tau: ndarray) -> ndarray:
+    return b - v * (tau * along("sum", conj(v) * b, 1))

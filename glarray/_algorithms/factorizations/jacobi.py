@@ -1,0 +1,180 @@
+"""Eigenvalues and singular values of finite, nonempty matrices, by Jacobi's rotations.
+
+Round k rotates every pair of rows whose numbers add up to k modulo n. The pairs of a round are
+disjoint, and the n rounds of a sweep meet each pair once. A number is read back after each sweep.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.linalg import LinAlgError
+
+from glarray._algorithms.factorizations import householder
+from glarray._algorithms.factorizations.stacks import (
+    adjoint,
+    along,
+    ascending_order,
+    conj,
+    diagonal,
+    identity,
+    indices,
+    length,
+    normalized,
+    pick,
+    real,
+    smallest_safe_square,
+    sqrt,
+    squared,
+)
+from glarray._algorithms.loops import repeat
+from glarray._array import host, maps, primitives
+from glarray._array.core import ndarray
+from glarray._array.folds import fold
+from glarray._array.maps import where
+
+MAX_SWEEPS = 60
+EIGH_FAILURE = "Eigenvalues did not converge"
+SVD_FAILURE = "SVD did not converge"
+
+
+class _Pairs(NamedTuple):
+    """For each row, its partner, which may be itself, and the two in order."""
+
+    partner: ndarray
+    low: ndarray
+    high: ndarray
+
+    @classmethod
+    def of_round(cls, k: ndarray, i: ndarray) -> "_Pairs":
+        partner = where(i > k, k - i + len(i), k - i)
+        return cls(partner, maps.binary("minimum", i, partner), maps.binary("maximum", i, partner))
+
+
+class _Rotation(NamedTuple):
+    """Adds to each row `shrink` times itself and `sine` times its partner.
+
+    A cosine near one would round to one, and thousands of rotations would then stretch the rows.
+    """
+
+    shrink: ndarray
+    sine: ndarray
+
+    def of(self, x: ndarray, partners: ndarray) -> ndarray:
+        return x + (self.shrink * x + self.sine * partners)
+
+    def of_rows(self, x: ndarray, pairs: _Pairs) -> ndarray:
+        return self.of(x, pick(x, pairs.partner, indices(x)[1]))
+
+
+def _coupling(first: ndarray, second: ndarray, between: ndarray) -> ndarray:
+    """The size of an off-diagonal element beside its two diagonal ones, or 0 if it is minute."""
+    size, floor = abs(between), smallest_safe_square(between)
+    return where(size < floor, 0, size / (sqrt(abs(first)) * sqrt(abs(second))))
+
+
+def _diagonalizing(
+    pairs: _Pairs, first: ndarray, second: ndarray, between: ndarray, needed: ndarray
+) -> tuple[_Rotation, ndarray]:
+    """The smaller rotation that makes a Hermitian 2 x 2 diagonal, and what that adds to it."""
+    half = 0.5 * (first - second)
+    radius = maps.binary("copysign", maps.binary("hypot", half, abs(between)), half)
+    tangent = where(needed, between * (1 / (half + radius)), 0)
+    square = squared(tangent)
+    secant = sqrt(1 + square)
+    sine, gain = tangent * (1 / secant), real(tangent * conj(between))
+    is_low = pairs.partner == pairs.high
+    rotation = _Rotation(-square / (secant * (1 + secant)), where(is_low, sine, -conj(sine)))
+    return rotation, where(is_low, gain, -gain)
+
+
+def _epsilon(x: ndarray) -> float:
+    return float(np.finfo(x.dtype).eps)
+
+
+def _two_sided_round(k: ndarray, a: ndarray, *basis: ndarray) -> list[ndarray]:
+    i, j = indices(a)
+    pairs = partner, low, high = _Pairs.of_round(k, i)
+    block = real(pick(a, low, low)), real(pick(a, high, high)), pick(a, low, high)
+    needed = (low != high) & (_coupling(*block) > _epsilon(a))
+    left, gain = _diagonalizing(pairs, *block, needed)
+    right = _Rotation(left.shrink.mT, conj(left.sine).mT)
+    rotated = right.of(
+        left.of(a, pick(a, partner, j)),
+        left.of(pick(a, i, partner.mT), pick(a, partner, partner.mT)),
+    )
+    a = where(i == j, real(a) + gain, where(j == partner, 0, rotated))
+    return [a, *(left.of_rows(x, pairs) for x in basis)]
+
+
+def eigh(a: ndarray, vectors: bool) -> list[ndarray]:
+    """The ascending eigenvalues of Hermitian matrices as rows, and their vectors if wanted."""
+    a, scale = normalized(a)
+    basis = [identity(a, a.shape)] if vectors else []
+    i, j = indices(a)
+    for _ in range(MAX_SWEEPS):
+        values = real(diagonal(a))
+        worst = fold("max", where(i == j, 0, _coupling(values.mT, values, a)))
+        if host.read_back(worst) <= _epsilon(a):
+            order = ascending_order(values)
+            values = pick(values, i[:1], order) * scale
+            return [values, *(conj(pick(x, order, i)) for x in basis)]
+        # Clustered and graded spectra take far fewer sweeps when the diagonal is in order.
+        order = ascending_order(-abs(values))
+        a, basis = pick(a, order.mT, order), [pick(x, order.mT, j) for x in basis]
+        a, *basis = repeat(_two_sided_round, range(a.shape[1]), a, *basis)
+    raise LinAlgError(EIGH_FAILURE)
+
+
+def _one_sided_round(k: ndarray, worst: ndarray, rows: ndarray, *basis: ndarray) -> list[ndarray]:
+    i, j = indices(rows)
+    pairs = _Pairs.of_round(k, i)
+    # Both rows of a pair do the same sums, so that they agree on the rotation to the last bit.
+    x, y = pick(rows, pairs.low, j), pick(rows, pairs.high, j)
+    first, second, between = (along("sum", z, 2) for z in (squared(x), squared(y), x * conj(y)))
+    minute = maps.binary("minimum", first, second) < smallest_safe_square(rows)
+    cosine = where((pairs.low == pairs.high) | minute, 0, _coupling(first, second, between))
+    rotation, _ = _diagonalizing(pairs, first, second, between, cosine > _epsilon(rows))
+    rotated = (rotation.of_rows(z, pairs) for z in (rows, *basis))
+    return [maps.binary("maximum", worst, cosine), *rotated]
+
+
+def _orthogonalized(*state: ndarray) -> list[ndarray]:
+    """Square matrices after the rotations that make the rows of the first one orthogonal."""
+    count, n, _ = state[0].shape
+    # This is above the rounding error of a cosine, and the last sweep goes on to reduce it.
+    tolerance = 4 * math.sqrt(n) * _epsilon(state[0])
+    arrays = list(state)
+    for _ in range(MAX_SWEEPS):
+        worst = primitives.constant(0, real(state[0]).dtype, (count, n, 1), state[0].device)
+        worst, *arrays = repeat(_one_sided_round, range(n), worst, *arrays)
+        if host.read_back(fold("max", worst)) <= tolerance:
+            return arrays
+    raise LinAlgError(SVD_FAILURE)
+
+
+def svd(a: ndarray, u_columns: int | None) -> list[ndarray]:
+    """The descending singular values of tall or square matrices as rows, then U and V if wanted.
+
+    QR with pivoting comes first. It makes the matrix square, and its rows nearly orthogonal when
+    it is ill-conditioned, which is when the rotations would be slowest.
+    """
+    count, m, n = a.shape
+    a, scale = normalized(a)
+    reflections, places = householder.factor_with_pivoting(a)
+    r = reflections.r(n)
+    rows, *basis = _orthogonalized(r, *([identity(r, r.shape)] if u_columns else []))
+    i, _ = indices(r)
+    lengths = length(rows, [2])[:, None]
+    order = ascending_order(-lengths)
+    values = pick(lengths, i[:1], order) * scale
+    if not u_columns:
+        return [values]
+    rotations = conj(pick(basis[0], order, i))
+    u = reflections.times(
+        primitives.overlay(identity(a, (count, m, u_columns)), rotations, (0,) * 3)
+    )
+    # A row of length zero has no direction, so V is completed by QR rather than by dividing.
+    directions = householder.factor(adjoint(pick(rows, order.mT, places)))
+    v = directions.q(n)
+    return [values, u, where(real(diagonal(directions.packed)) < 0, -v, v)]

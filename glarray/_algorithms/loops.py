@@ -1,0 +1,53 @@
+"""Loops whose body is recorded once. Every step after that only runs the body's plan again."""
+
+from collections.abc import Callable, Sequence
+
+from glarray._array import primitives
+from glarray._array.core import ndarray
+from glarray._engine.execute import executable
+from glarray._engine.flush import compute
+from glarray._engine.snapshot import Snapshot
+from glarray._gl.context import lock
+from glarray._gl.counters import counters
+from glarray._graph.dtypes import INT32, words_of
+from glarray._graph.node import Kind, Node
+
+Body = Callable[..., Sequence[ndarray]]
+
+
+def repeat(body: Body, steps: range, *state: ndarray) -> Sequence[ndarray]:
+    """`for k in steps: state = body(k, *state)`, where `k` is a 0-d int32 array.
+
+    The body gives new arrays of the state's shapes and dtypes. It may not read anything back.
+    """
+    if not steps or not all(x.size for x in state):
+        return state
+    state = tuple(map(primitives.copied, state))
+    compute(x._storage.node for x in state)
+    # Nodes that nothing else can see, so that each step may put other data in them.
+    inputs = [Node(x._storage.node.form, x._storage.node.data) for x in state]
+    counter = primitives.constant(0, INT32, (), state[0].device)
+    arguments = [primitives.whole(node, x._layout) for node, x in zip(inputs, state, strict=True)]
+    with lock:
+        results = _recorded(body, counter, *arguments)
+        outputs = [x._storage.node for x in results]
+        # A plan may overwrite a buffer that only its own graph refers to.
+        protected = [node for node in Snapshot(outputs).nodes if node.form.kind is Kind.STORED]
+        snapshot = Snapshot(outputs)
+        plan = executable(snapshot)
+        for step in steps:
+            counter._storage.node.data = words_of(step, INT32)
+            plan.run(snapshot)
+            for node, output in zip(inputs, outputs, strict=True):
+                node.data = output.data
+    del protected
+    return results
+
+
+def _recorded(body: Body, *arguments: ndarray) -> list[ndarray]:
+    """The body's results, with no part of them computed by a flush on the way."""
+    while True:
+        dispatches = counters.dispatches
+        results = list(map(primitives.copied, body(*arguments)))
+        if counters.dispatches == dispatches:
+            return results

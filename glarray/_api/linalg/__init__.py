@@ -1,0 +1,1 @@
+"""The standard's `linalg` extension, and the rest of `numpy.linalg`."""
