@@ -39,6 +39,7 @@ from glarray._api.searching import *
 from glarray._api.sets import *
 from glarray._api.sorting import *
 from glarray._api.statistics import *
+from glarray._api.ufunc import *
 from glarray._array import fallback as _fallback
 from glarray._array.core import ndarray
 from glarray._array.fallback import host_fallback
