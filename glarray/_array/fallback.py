@@ -1,6 +1,9 @@
 """Running what glarray lacks with NumPy on the host, for those who have asked for that."""
 
 import inspect
+import itertools
+import sys
+import traceback
 import warnings
 from collections import Counter
 from collections.abc import Callable
@@ -14,6 +17,10 @@ from glarray._array import host
 from glarray._array.core import ndarray
 from glarray._engine.device import default_device
 from glarray._graph.dtypes import SUPPORTED
+
+_WAYS_OUT = (
+    "To run {} on the host, call it on glarray.asnumpy(x), or turn on glarray.host_fallback(True)"
+)
 
 _enabled = False
 
@@ -33,23 +40,22 @@ def host_fallback(enabled: bool, /) -> AbstractContextManager[object]:
     return restore
 
 
-def _ways_out(name: str) -> str:
-    return (
-        f"glarray does not have {name}. To run it on the host, call it on glarray.asnumpy(x), "
-        "or turn on glarray.host_fallback(True)"
-    )
-
-
 def _note(name: str) -> None:
     uses[name] += 1
     if uses[name] == 1:
-        warnings.warn(f"glarray does not have {name}, so it runs on the host", stacklevel=5)
+        modules = (
+            frame.f_globals.get("__name__", "")
+            for frame, _ in traceback.walk_stack(sys._getframe())
+        )
+        inside = itertools.takewhile(lambda module: module.split(".")[0] == "glarray", modules)
+        message = f"glarray does not have {name}, so it runs on the host"
+        warnings.warn(message, stacklevel=len(list(inside)) + 1)
 
 
 def call(name: str, function: Callable[..., Any], arguments: Any, keywords: dict[str, Any]) -> Any:
     """Call a function with copies of its arrays on the host, and upload what it makes of them."""
     if not _enabled:
-        raise TypeError(_ways_out(name))
+        raise TypeError(f"glarray does not have this function. {_WAYS_OUT.format(name)}")
     _note(name)
     lent: list[tuple[ndarray, np.ndarray, bytes]] = []
 
@@ -123,5 +129,5 @@ def missing_attribute(module: ModuleType, name: str) -> Any:
     if name.startswith("_") or not hasattr(module, name):
         raise AttributeError(message)
     if not _enabled:
-        raise AttributeError(f"{message}: {_ways_out(f'{module.__name__}.{name}')}")
+        raise AttributeError(f"{message}. {_WAYS_OUT.format(f'{module.__name__}.{name}')}")
     return _served(f"{module.__name__}.{name}", getattr(module, name))

@@ -279,11 +279,15 @@ class Methods:
 
     # Leaving the device
 
-    def to_device(self: Any, device: "Device", /, *, stream: None = None) -> "ndarray":
+    def to_device(self: Any, device: "Device", /, stream: None = None) -> "ndarray":
         """The array on another device, by way of the host; itself if it is there already."""
         if stream is not None:
             raise ValueError("OpenGL has no streams")
         return _call("astype", self, self.dtype, copy=False, device=device)
+
+    def to_numpy(self) -> np.ndarray:
+        """The same as `numpy.asarray(x)`. Matplotlib looks for it to convert an array once."""
+        return np.asarray(self)
 
     def tobytes(self, order: Any = "C") -> bytes:
         """The raw bytes of the elements."""

@@ -1,0 +1,151 @@
+"""NumPy's own functions on our arrays, the host fallback, and `python -m glarray run`."""
+
+import textwrap
+from collections import Counter
+
+import numpy as np
+import pytest
+import scipy.special
+
+import glarray as gl
+from glarray._array import fallback
+from tests.support import assert_same, check, sample
+from tests.test_command_line import python
+
+MATRIX = sample((4, 4), "float32")
+
+CALLS = {
+    "ufuncs": lambda x: (np.sin(x), np.power(x, 2), np.float32(2) * x, MATRIX - x, np.modf(x)),
+    "methods": lambda x: (np.add.reduce(x, 1), np.subtract.outer(x[0], x[1]), MATRIX @ x),
+    "functions": lambda x: (np.mean(x), np.concatenate([x, MATRIX]), np.where(x > 0, x, 0)),
+    "keywords": lambda x: (np.sum(a=x, axis=0, out=None), np.zeros_like(x, order="K", subok=True)),
+    "submodules": lambda x: (np.linalg.norm(x), np.fft.fftshift(x), scipy.special.expit(x)),
+    "windows": lambda x: np.lib.stride_tricks.sliding_window_view(x, 2, axis=0),
+    "metadata": lambda x: (np.shape(x), np.ndim(x), np.result_type(x, 1j), np.iscomplexobj(x)),
+    "like": lambda x: np.ones(3, like=x),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_numpys_functions_stay_on_the_device(name):
+    check(lambda xp, x: CALLS[name](x), MATRIX, rtol=1e-5, atol=1e-6)
+
+
+WRITES = {
+    "operator": lambda host, x: host.__iadd__(x),
+    "view": lambda host, x: host.T[1:].__imul__(x[0]),
+    "out": lambda host, x: np.negative(x, out=host),
+    "where": lambda host, x: np.add(x, 1, out=host, where=x > 0),
+    "positional": lambda host, x: np.clip(x, 0, 1, host),
+    "reduction": lambda host, x: np.max(x, 0, out=host[2]),
+    "at": lambda host, x: np.add.at(host, [0, 0], abs(x[:2])),
+    "copyto": lambda host, x: np.copyto(host, x, where=x > 0),
+}
+
+
+@pytest.mark.parametrize("name", WRITES)
+def test_a_numpy_array_can_be_written_to(name):
+    got, want = np.ones((4, 4), "float32"), np.ones((4, 4), "float32")
+    result, expected = WRITES[name](got, gl.asarray(MATRIX)), WRITES[name](want, MATRIX)
+    assert_same(got, want, rtol=1e-6)
+    assert type(result) is type(expected) and (result is got) == (expected is want)
+
+
+def test_a_numpy_array_is_left_alone_by_a_write_that_fails():
+    counts = np.arange(4)
+    with pytest.raises(TypeError, match="same_kind"):
+        counts += gl.ones(4)
+    assert counts.tolist() == [0, 1, 2, 3]
+
+
+def test_other_array_types_get_their_turn():
+    class Wrapper:
+        def __array_ufunc__(self, *arguments, **keywords):
+            return "theirs"
+
+        __array_function__ = __array_ufunc__
+
+    assert np.add(gl.ones(2), Wrapper()) == np.stack([gl.ones(2), Wrapper()]) == "theirs"
+
+
+@pytest.fixture
+def uses(monkeypatch):
+    monkeypatch.setattr(fallback, "uses", Counter())
+    return fallback.uses
+
+
+def test_what_we_lack_raises_and_names_the_way_out():
+    for lacking in (np.emath.sqrt, scipy.special.j0):
+        with pytest.raises(TypeError, match=r"asnumpy.*host_fallback"):
+            lacking(gl.ones(3))
+    with pytest.raises(AttributeError, match=r"numpy\.busday_count.*host_fallback"):
+        gl.busday_count  # noqa: B018
+    with gl.host_fallback(True):
+        assert not hasattr(gl, "nonsense")
+
+
+def test_the_fallback_warns_once_and_brings_results_back(uses):
+    x = gl.asarray([-4.0, 9.0])
+    with gl.host_fallback(True), pytest.warns(UserWarning, match="runs on the host") as warned:
+        roots = [np.emath.sqrt(x), np.emath.sqrt(x=x), gl.emath.log2(x)]
+    assert all(isinstance(root, gl.ndarray) for root in roots)
+    assert_same(roots[1], np.array([2j, 3]))
+    assert [warning.filename for warning in warned] == [__file__] * 2
+    assert sorted(uses.values()) == [1, 2]
+    assert not hasattr(gl, "emath")
+
+
+@pytest.mark.filterwarnings("ignore:glarray does not have")
+def test_the_fallback_as_a_setting_writes_to_out(uses):
+    out = gl.zeros((2, 2))
+    gl.host_fallback(True)
+    try:
+        row = out[1]
+        assert scipy.special.j0(gl.zeros(2), out=row) is row
+    finally:
+        gl.host_fallback(False)
+    assert out.tolist() == [[0, 0], [1, 1]]
+
+
+SCRIPT = """
+    import sys
+    import numpy
+    import numpy as np
+    import numpy.linalg as la
+    import numpy.fft
+    import numpy.typing as npt
+    from numpy import arange, fft
+    from numpy.lib.stride_tricks import sliding_window_view
+    from numpy.polynomial import Polynomial
+    from numpy import *
+    import neighbour
+
+    def late() -> npt.NDArray[np.float64]:
+        import numpy as inner
+        return inner.ones(2)
+
+    x = arange(4.0)
+    ours = x, numpy.ones(2), la.norm(x), fft.fftshift(x), sliding_window_view(x, 2), zeros(1)
+    ours += (late(),)
+    print(__name__, sys.argv[1:], {type(a).__module__ for a in ours}, neighbour.numpy.__name__)
+    print(np.emath.sqrt(-x)[1], emath.sqrt(x)[1], Polynomial([1, 2])(3))
+    sys.exit(3)
+"""
+
+
+def test_run_swaps_numpy_for_the_script_alone(tmp_path):
+    (tmp_path / "script.py").write_text(textwrap.dedent(SCRIPT))
+    (tmp_path / "neighbour.py").write_text("import numpy")
+    run = python("-m", "glarray", "run", str(tmp_path / "script.py"), "--help", "-n", "--", "2")
+    lines = ["__main__ ['--help', '-n', '--', '2'] {'glarray'} numpy", "1j 1.0 7.0"]
+    assert (run.returncode, run.stdout.splitlines()) == (3, lines), run.stderr
+    listed = run.stderr.partition("ran on the host")[2].splitlines()[1:]
+    assert [row.split() for row in listed] == [
+        ["2", "numpy.emath.sqrt"],
+        ["1", "numpy.polynomial.Polynomial"],
+    ]
+
+
+def test_run_says_that_a_script_is_not_there(tmp_path):
+    run = python("-m", "glarray", "run", str(tmp_path / "absent.py"))
+    assert run.returncode == 2 and "cannot open" in run.stderr
