@@ -111,6 +111,23 @@ def take_out_of_bounds_raises(np):
     return np.take(np.arange(6), np.asarray([1, 6]))
 
 
+@case("pytorch/pytorch/issues/116567")
+def sort_puts_either_nan_last(np):
+    x = f32(np, [4, -NAN, -INF, NAN, INF, -2])
+    return np.sort(x), np.argsort(x, stable=True)
+
+
+@case("microsoft/onnxruntime/issues/21483")
+def matmul_with_empty_inner_axis(np):
+    return np.ones((3, 0), dtype=np.float32) @ np.ones((0, 5), dtype=np.float32)
+
+
+@case("pytorch/pytorch/issues/183885")
+def argsort_with_very_many_short_lanes(np):
+    x = np.reshape((np.arange(3 * 70001, dtype=np.int32) * 7919) % 1009, (3, 70001))
+    return np.argsort(x, axis=0, stable=True)
+
+
 @pytest.mark.numeric
 @pytest.mark.parametrize("program", CASES)
 def test_numpys_answer(program):

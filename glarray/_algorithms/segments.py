@@ -3,10 +3,10 @@
 import math
 
 from glarray._algorithms.sorting import order_by
-from glarray._array import lines, maps, primitives, views, writes
+from glarray._array import lines, maps, primitives, tuned, views, writes
 from glarray._array.core import ndarray
 from glarray._array.scan import Operation, combined, scan
-from glarray._graph.dtypes import UINT32, as_dtype
+from glarray._graph.dtypes import INT32, UINT32, as_dtype
 
 
 def reduce_by_key(op: Operation, keys: ndarray, values: ndarray, initial: ndarray) -> ndarray:
@@ -20,6 +20,9 @@ def reduce_by_key(op: Operation, keys: ndarray, values: ndarray, initial: ndarra
     if not math.prod(shape):
         return result
     values = views.broadcast(primitives.cast(values, initial.dtype), shape)
+    if op == "add" and initial.dtype in (INT32, UINT32) and tuned.available(initial.device):
+        _write_rows(result, keys, values, "add")
+        return result
     # Keys of fewer bits take fewer passes to sort.
     narrow = next((f"u{n}" for n in (1, 2) if len(initial) <= 256**n), UINT32)
     order = order_by([primitives.cast(keys, as_dtype(narrow))], 0)

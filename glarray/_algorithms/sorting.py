@@ -6,11 +6,12 @@ two are equal, so any way to sort them is stable. Longer keys take a sort for ea
 
 from collections.abc import Iterable, Iterator
 
-from glarray._algorithms.sort_keys import keys_of, precedes
-from glarray._array import lines, maps, primitives
+from glarray._algorithms.sort_kernels import SHORT_ROW, radix_sort, sort_short_rows
+from glarray._algorithms.sort_keys import flipped_bits, keys_of, precedes
+from glarray._array import lines, maps, primitives, tuned
 from glarray._array.core import ndarray
 from glarray._engine.flush import compute
-from glarray._graph.dtypes import INT32, UINT32, UINT64
+from glarray._graph.dtypes import FLOAT32, INT32, UINT32, UINT64
 
 # A search takes a multiple of this many steps, so that most lengths share a kernel.
 _SEARCH_STEPS = 8
@@ -20,7 +21,15 @@ def sorted_along(x: ndarray, axis: int, descending: bool = False) -> ndarray:
     """A sorted copy of `x`, with every bit of each element kept."""
     if not x.size or x.shape[axis] == 1:
         return primitives.copied(x)
-    return lines.picked(x, order_by(keys_of(x, descending), axis), axis)
+    if x.dtype.kind == "c" or x.shape[axis] <= SHORT_ROW or not tuned.available(x.device):
+        return lines.picked(x, order_by(keys_of(x, descending), axis), axis)
+    # A radix sort can move the elements themselves, with no positions beside them.
+    rows = lines.moved(x, axis, x.ndim - 1)
+    if x.itemsize < 4:
+        rows = primitives.cast(rows, FLOAT32 if x.dtype.kind == "f" else INT32)
+    keyed = rows.dtype if x.dtype.kind == "f" else x.dtype
+    rows = radix_sort(rows, range(8 * keyed.itemsize), flipped_bits(keyed, descending))
+    return primitives.cast(lines.moved(rows, x.ndim - 1, axis), x.dtype)
 
 
 def order_by(keys: Iterable[ndarray], axis: int) -> ndarray:
@@ -50,7 +59,13 @@ def _words(keys: Iterable[ndarray]) -> Iterator[tuple[ndarray, int]]:
 def _order_by_word(rows: ndarray, bits: int) -> ndarray:
     positions = primitives.iota(rows.shape[-1], rows.device)
     records = primitives.cast(rows, UINT64) << 32 | positions
-    return primitives.cast(_by_network(records), INT32)
+    if not tuned.available(rows.device):
+        records = _by_network(records)
+    elif rows.shape[-1] <= SHORT_ROW:
+        records = sort_short_rows(records)
+    else:
+        records = radix_sort(records, range(32, 32 + bits))
+    return primitives.cast(records, INT32)
 
 
 def _by_network(records: ndarray) -> ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from glarray._api._arguments import ArrayLike, DTypeLike, as_axis
 from glarray._api.manipulation import concat
-from glarray._api.statistics import accumulation_dtype
+from glarray._api.statistics import accumulation_dtype, as_output
 from glarray._array import convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.scan import scan
@@ -52,19 +52,16 @@ def _accumulate(
     x = convert.as_array(x)
     if axis is None and x.ndim > 1:
         raise ValueError("For arrays which have more than one dimension `axis` is required.")
-    if out is not None and not isinstance(out, ndarray):
-        raise TypeError(f"out must be a glarray array, not {type(out).__name__}")
     x = x if x.ndim else lines.flat(x)
     axis = as_axis(0 if axis is None else axis, x.ndim)
-    if dtype is None and out is not None:
-        dtype = np.promote_types(x.dtype, out.dtype)
-    dtype = accumulation_dtype(x, dtype)
+    dtype = accumulation_dtype(x, dtype, out)
     writes.warn_if_discarding(x.dtype, dtype)
     result = scan(op.__name__, primitives.cast(x, dtype), axis)
     if include_initial:
         result = concat([_as_end(dtype.type(op.identity), x, axis), result], axis)
     if out is None:
         return result
+    out = as_output(out)
     if out.shape != result.shape:
         raise ValueError(f"out has shape {out.shape}, and the result has shape {result.shape}")
     writes.assign(out, result)  # NumPy's accumulations cast to `out` unsafely

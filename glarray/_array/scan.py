@@ -4,8 +4,15 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from glarray._array import lines, maps, primitives
+from glarray._array import lines, maps, primitives, tuned
 from glarray._array.core import ndarray
+from glarray._graph.dtypes import FLOAT32, INT32
+from glarray._graph.limits import GROUP_SIZE
+from glarray._kernels.types import WORD_TYPES, suffix
+from glarray._schedule.heuristics import LARGE
+
+_TUNED_OPS = ("add", "multiply", "maximum", "minimum")
+_COLUMN_RUN = 64
 
 Operation: TypeAlias = str | Callable[[ndarray, ndarray], ndarray]
 """An elementwise op by name, or a function composed of them."""
@@ -26,8 +33,44 @@ def scan(op: Operation, x: ndarray, axis: int, segments: ndarray | None = None) 
     if not x.size or x.shape[axis] == 1:
         return primitives.copied(x)
     shape = math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis + 1 :])
-    blocks = primitives.reshaped(primitives.copied(x), shape)
-    return primitives.reshaped(_by_pairs(op, blocks, segments), x.shape)
+    if op in _TUNED_OPS and segments is None and tuned.available(x.device):
+        wide = x.dtype if x.itemsize >= 4 else FLOAT32 if x.dtype.kind == "f" else INT32
+        result = _by_parts(str(op), primitives.reshaped(primitives.cast(x, wide), shape))
+    else:
+        result = _by_pairs(op, primitives.reshaped(primitives.copied(x), shape), segments)
+    return primitives.reshaped(primitives.cast(result, x.dtype), x.shape)
+
+
+def tile_run(x: ndarray) -> int:
+    """How many neighbouring elements of a tile in shared memory an invocation takes.
+
+    An odd number avoids bank conflicts. A small one makes more groups, and compiles much sooner.
+    """
+    return 64 // x.itemsize + 1 if x.size >= LARGE else 3
+
+
+def _by_parts(op: str, x: ndarray) -> ndarray:
+    """Along axis 1: total each part, scan the totals, then scan each part from the one before."""
+    blocks, length, width = x.shape
+    run = _COLUMN_RUN if width > 1 else tile_run(x)
+    span = run if width > 1 else run * GROUP_SIZE
+    parts = -(-length // span)
+    parts_in_a_group = GROUP_SIZE if width > 1 else max(span // length, 1)
+    bits = WORD_TYPES[x.itemsize // 4]
+
+    def launch(*inputs: ndarray, totals: bool = False) -> ndarray:
+        switches = {"BY_ROWS": width == 1, "TOTALS": totals, "CARRIES": len(inputs) > 1}
+        return tuned.launch(
+            f"scan_{op}_{suffix(x.dtype)}",
+            [(array, bits) for array in inputs],
+            (x.dtype, (blocks, parts if totals else length, width)),
+            bits,
+            groups=-(-blocks * parts * width // parts_in_a_group),
+            parameters={"SIZE": x.size, "LENGTH": length, "WIDTH": width, "PARTS": parts},
+            defines={"BITS": bits, "RUN": f"{run}u"} | {n: int(on) for n, on in switches.items()},
+        )
+
+    return launch(x) if parts == 1 else launch(x, _by_parts(op, launch(x, totals=True)))
 
 
 def _by_pairs(op: Operation, x: ndarray, segments: ndarray | None) -> ndarray:

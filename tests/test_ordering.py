@@ -1,0 +1,132 @@
+"""Scans, sorts and searches, in their tuned and their portable forms."""
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from glarray._algorithms import sort_kernels
+from glarray._algorithms.segments import reduce_by_key
+from glarray._array.scan import scan
+from glarray._schedule.heuristics import LARGE
+from tests.support import DTYPES, assert_same, check, sample
+
+
+def awkward(shape, dtype, seed=0):
+    """Random bits, with many ties and all the values that a sort could get wrong."""
+    rng, dtype = np.random.default_rng(seed), np.dtype(dtype)
+    if dtype.kind == "b":
+        return sample(shape, dtype, seed)
+    if dtype.kind == "c":
+        return awkward((*shape, 2), f"f{dtype.itemsize // 2}", seed).view(dtype)[..., 0]
+    x = rng.integers(0, 256, (*shape, dtype.itemsize), "uint8").view(dtype)[..., 0]
+    if dtype.kind == "f":
+        special = np.array(
+            [0, np.nan, np.inf, 1, *np.finfo(dtype).smallest_subnormal * np.r_[1, 2]]
+        )
+        special = np.r_[special, -special].astype(dtype)
+        x[np.isnan(x)] = np.nan  # signalling ones may be made quiet
+    else:
+        special = np.array([np.iinfo(dtype).min, np.iinfo(dtype).max, 0, 1], dtype)
+    return np.where(rng.random(shape) < 0.5, rng.choice(special, shape), x)
+
+
+def stably(xp, x, axis=-1):
+    return xp.sort(x, axis, stable=True), xp.argsort(x, axis, stable=True)
+
+
+@pytest.mark.parametrize("shape", [(2,), (700_001,), (1000, 7), (5, 768), (3, 769), (2, 4200, 3)])
+def test_running_sums_across_parts_and_levels(shape, either_form):
+    axis = min(1, len(shape) - 1)
+    check(lambda xp, x: xp.cumsum(x, axis, "int32"), sample(shape, "int32"))
+
+
+@pytest.mark.parametrize(
+    ("op", "dtype"),
+    [
+        ("add", "complex128"),
+        ("add", "bool"),
+        ("multiply", "uint8"),
+        ("maximum", "float16"),
+        ("minimum", "int64"),
+        ("bitwise_xor", "int32"),
+        ("logaddexp", "float32"),
+    ],
+)
+def test_scans_of_other_ops(op, dtype):
+    x = sample((3, 300), dtype)
+    if dtype == "uint8":
+        x |= 1
+    elif dtype == "float16":
+        x[1, 200] = np.nan
+    want = getattr(np, op).accumulate(x[:, ::-1], 1, x.dtype)
+    tolerance = {"complex128": 1e-13, "float32": 1e-5}.get(dtype, 0)
+    assert_same(scan(op, gl.asarray(x)[:, ::-1], 1), want, atol=tolerance)
+
+
+def test_a_scan_keeps_its_operands_in_order(either_form):
+    x = sample(1000, "int32")
+    assert_same(scan(lambda earlier, later: earlier, gl.asarray(x), 0), np.full_like(x, x[0]))
+
+
+def test_a_long_float32_sum_does_not_drift(either_form):
+    x = np.full(LARGE, 0.1, "float32")
+    assert_same(gl.cumsum(x), np.cumsum(x, dtype="float64").astype("float32"), rtol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_dtype_sorts_stably(dtype):
+    check(stably, awkward((5, 300), dtype))
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float16", "uint32", "float32", "int64", "float64"])
+def test_long_rows_in_both_directions(dtype):
+    x = awkward((2, 3001), dtype)
+    check(lambda xp, x: xp.sort(x, stable=True), x)
+    order = np.argsort(-x if x.dtype.kind == "f" else ~x, stable=True)
+    assert_same(gl.sort(x, descending=True), np.take_along_axis(x, order, 1))
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (2048, 1), (2049, 3), (3, 5000), (37, 100)])
+def test_lengths_around_the_tiles(shape, either_form):
+    x = awkward(shape, "float32")
+    check(lambda xp, x: stably(xp, x, 0), x)
+    assert_same(gl.argsort(x, 0, descending=True), np.argsort(-x, 0, stable=True))
+
+
+def test_a_large_sort_with_several_tiles_to_a_group(monkeypatch):
+    monkeypatch.setattr(sort_kernels, "_ENOUGH_GROUPS", 1)
+    check(lambda xp, x: xp.sort(x, stable=True), awkward((LARGE + 1,), "float32"))
+
+
+def test_more_groups_than_an_axis_of_the_grid_holds(lower_limits):
+    lower_limits(groups=4)
+    check(lambda xp, x: (xp.argsort(x, stable=True), xp.cumsum(x)), sample((2, 5000), "uint8"))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
+def test_searches_and_sets_follow_the_sorts_order(dtype):
+    x, wanted = np.sort(awkward((200,), dtype)), awkward((300,), dtype, seed=1)
+    check(lambda xp, x, v: xp.searchsorted(x, v, "right"), x, wanted)
+    check(lambda xp, x, v: (xp.isin(v, x), xp.unique(x, return_index=True)), x, wanted)
+
+
+def test_membership_of_mixed_64_bit_integers_is_exact():
+    members = np.array([2**64 - 1, 2**62 + 1], "uint64")
+    assert_same(gl.isin([-1, 2**62, 2**62 + 1], members), [False, False, True])
+
+
+def test_a_result_of_unknown_length_reads_back_once(either_form):
+    assert check(lambda xp, x: xp.unique_all(x), sample(500, "int32")).readbacks == 1
+
+
+@pytest.mark.parametrize(
+    ("op", "dtype", "rows"), [("add", "int32", 200), ("add", "float32", 7), ("maximum", "i4", 900)]
+)
+def test_reduction_by_key(op, dtype, rows, either_form):
+    keys = np.random.default_rng(0).integers(0, rows, 1001, "int32")
+    values, initial = sample((1001, 3), dtype), sample((rows, 3), dtype, seed=1)
+    arrays = [gl.asarray(x) for x in (keys, values, initial)]
+    want = initial.copy()
+    getattr(np, op).at(want, keys, values)
+    assert_same(reduce_by_key(op, *arrays), want, atol=1e-4)
+    assert_same(arrays[2], initial)
