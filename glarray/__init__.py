@@ -48,12 +48,17 @@ from glarray._engine.control import clear_caches, stats, synchronize
 from glarray._engine.device import Device, devices
 from glarray._engine.transfer import no_downloads
 from glarray._gl.errors import DeviceError
+from glarray._numpy.aliasing import *
 from glarray._numpy.creation import *
+from glarray._numpy.editing import *
 from glarray._numpy.files import *
+from glarray._numpy.grids import *
 from glarray._numpy.histograms import *
+from glarray._numpy.index_arrays import *
 from glarray._numpy.indexing import *
 from glarray._numpy.mathematics import *
 from glarray._numpy.ordering import *
+from glarray._numpy.padding import *
 from glarray._numpy.polynomials import *
 from glarray._numpy.products import *
 from glarray._numpy.reductions import *

@@ -16,7 +16,7 @@ from glarray._api._arguments import (
     is_fortran,
 )
 from glarray._api.data_types import astype
-from glarray._array import convert, host, maps, primitives, views
+from glarray._array import convert, host, maps, memory, primitives, views
 from glarray._array.core import SCALAR, ndarray
 from glarray._engine.device import Device, as_device
 from glarray._graph.dtypes import (
@@ -65,15 +65,15 @@ def asarray(
         if copy is False:
             raise ValueError("data from the host cannot be put on a device without a copy")
         a = convert.as_array(a, as_device(device), dtype)
-    if order is not None and is_fortran(order, a):
-        return asarray(a.T, dtype, "C", device=device, copy=copy).T
-    dtype = a.dtype if dtype is None else dtype
-    reorder = order in ("C", "c") and not a._layout.contiguous
-    if copy is False and (reorder or dtype != a.dtype or device not in (None, a.device)):
-        raise ValueError("the dtype, order or device cannot be changed without a copy")
     if a._access == SCALAR:
         a = primitives.copied(a)
-    return astype(a, dtype, copy=bool(copy) or reorder, device=device)
+    dtype = a.dtype if dtype is None else dtype
+    result = astype(a, dtype, copy=False, device=device)
+    if copy or order is not None:
+        result = memory.converted(result, dtype, order, bool(copy))
+    if copy is False and result is not a:
+        raise ValueError("the dtype, order or device cannot be changed without a copy")
+    return result
 
 
 def promoted(device: Device, *values: Any) -> DType:
@@ -99,7 +99,7 @@ def arange(
     if stop is None:
         raise TypeError("arange() requires stop to be specified.")
     bounds = 0 if start is None else start, stop, 1 if step is None else step
-    start, stop, step = map(_number, bounds)
+    start, stop, step = map(as_number, bounds)
     kinds = [np.asarray(bound).dtype for bound in (start, stop, step)]
     dtype = promoted(device, INT64, *kinds) if dtype is None else dtype_or_float(dtype, device)
     if step == 0:
@@ -125,11 +125,12 @@ def arange(
     return astype(values, dtype, copy=False)
 
 
-def _number(value: Any) -> Any:
+def as_number(value: Any) -> Any:
+    """A bound of a range, on the host, since the length depends on it."""
     if not isinstance(value, ndarray | np.ndarray):
         return value
     if value.size != 1:
-        raise ValueError(f"the bounds of arange are numbers, not arrays of shape {value.shape}")
+        raise ValueError(f"the bounds of a range are numbers, not arrays of shape {value.shape}")
     return (host.to_host(value, readback=True) if isinstance(value, ndarray) else value).flat[0]
 
 
@@ -139,11 +140,11 @@ def _counting(count: int, dtype: DTypeLike, device: Device | None) -> ndarray:
     return primitives.cast(primitives.iota(count, as_device(device)), dtype)
 
 
-def as_floats(device: Device, *values: ArrayLike) -> list[ndarray]:
-    """The ends of an interval as arrays of one inexact dtype. Python's numbers are weak."""
+def as_common(device: Device, *values: ArrayLike) -> list[ndarray]:
+    """Arrays of the one dtype that the values promote to. Python's numbers are weak."""
     weak = (int, float, complex)
     operands = [v if type(v) in weak else convert.as_array(v, device) for v in values]
-    dtype = promoted(device, *operands, 1.0)
+    dtype = promoted(device, *operands)
     return [asarray(operand, dtype, device=device) for operand in operands]
 
 
@@ -163,7 +164,7 @@ def linspace(
     if num < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
     device = convert.device_of(start, stop) if device is None else as_device(device)
-    start, stop = as_floats(device, start, stop)
+    start, stop, _ = as_common(device, start, stop, 1.0)
     work = start.dtype
     distance = stop - start
     counts = primitives.reshaped(_counting(num, work, device), (num,) + (1,) * distance.ndim)

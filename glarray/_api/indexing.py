@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from glarray._api._arguments import ArrayLike, as_axis, delivered
-from glarray._array import convert, host, maps, primitives, views
+from glarray._array import convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
 from glarray._graph.dtypes import BOOL, INT32, INT64
@@ -40,6 +40,14 @@ def extremes(indices: Any) -> tuple[int, int]:
     return int(np.min(indices)), int(np.max(indices))
 
 
+def lie_within(indices: Any, extent: int) -> bool:
+    """Whether all of some integers are in `range(extent)`."""
+    if not indices.size:
+        return True
+    lowest, highest = extremes(indices)
+    return lowest >= 0 and highest < extent
+
+
 def confined(indices: ndarray, extent: int, mode: str) -> ndarray:
     """Indices brought into `range(extent)` by the mode "wrap" or "clip"."""
     if mode not in ("wrap", "clip"):
@@ -55,13 +63,13 @@ def confined(indices: ndarray, extent: int, mode: str) -> ndarray:
 
 def gathered(x: ndarray, positions: ndarray, axis: int) -> ndarray:
     """`take` for positions that are known to lie in `range(x.shape[axis])`: it never waits."""
-    shape, strides = list(x.shape), list(x._layout.strides)
-    if (shape[axis] - 1) * abs(strides[axis]) > MAX_INDEX:
+    if (x.shape[axis] - 1) * abs(x._layout.strides[axis]) > MAX_INDEX:
         raise MemoryError(f"an array that is indexed by arrays has at most {MAX_INDEX:,} elements")
-    distances = primitives.cast(positions, INT32) * strides[axis]
-    distances = primitives.reshaped(distances, positions.shape + (1,) * (x.ndim - axis - 1))
-    shape[axis : axis + 1], strides[axis : axis + 1] = positions.shape, [0] * positions.ndim
-    return primitives.gather(views.restrided(x, shape, strides), distances)
+    before, after = x.shape[:axis], x.shape[axis + 1 :]
+    line = primitives.reshaped(
+        primitives.cast(positions, INT32), (positions.size, *[1] * len(after))
+    )
+    return primitives.reshaped(lines.picked(x, line, axis), before + positions.shape + after)
 
 
 def take(
@@ -74,7 +82,7 @@ def take(
     """The elements at `indices` along an axis, or of the flattened array."""
     x, indices = convert.as_array(a, convert.device_of(indices)), as_positions(indices)
     if axis is None or not x.ndim:
-        x = primitives.reshaped(x, (x.size,))
+        x = lines.flat(x)
     axis = as_axis(axis or 0, x.ndim)
     if mode == "raise":
         return delivered("take", x[(*[slice(None)] * axis, indices)], out)
@@ -99,5 +107,5 @@ def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -
     """For each line along an axis, the elements at the matching line of `indices`."""
     x = convert.as_array(arr, convert.device_of(indices))
     if axis is None:
-        x, axis = primitives.reshaped(x, (x.size,)), 0
+        x, axis = lines.flat(x), 0
     return x[key_along_axis(x, indices, axis)]

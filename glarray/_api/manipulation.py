@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from glarray._algorithms.sorting import count_before
 from glarray._api._arguments import (
     ArrayLike,
     Axes,
@@ -21,11 +22,15 @@ from glarray._api._arguments import (
     is_fortran,
 )
 from glarray._api.data_types import result_type
-from glarray._array import convert, primitives, views, writes
+from glarray._api.indexing import as_positions, gathered
+from glarray._array import convert, host, lines, primitives, views, writes
 from glarray._array.core import ndarray
+from glarray._array.folds import fold
+from glarray._array.scan import scan
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import as_dtype
+from glarray._graph.dtypes import INT32, INT64, as_dtype
 from glarray._graph.layout import Shape
+from glarray._graph.limits import MAX_INDEX
 
 __all__ = [
     "broadcast_arrays",
@@ -36,6 +41,7 @@ __all__ = [
     "flip",
     "moveaxis",
     "permute_dims",
+    "repeat",
     "reshape",
     "roll",
     "squeeze",
@@ -216,6 +222,40 @@ def _shifts(shape: Shape, distances: Shape, axes: Shape) -> Shape:
     for n in range(count):
         shifts[as_axis(axes[n % len(axes)], len(shape))] += distances[n % len(distances)]
     return tuple(shift % max(extent, 1) for shift, extent in zip(shifts, shape, strict=True))
+
+
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
+    """Each element so many times in a row, along an axis or flattened. Counts may differ."""
+    x, counts = convert.as_array(a, convert.device_of(repeats)), as_positions(repeats)
+    if axis is None or not x.ndim:
+        x = lines.flat(x)
+    axis = as_axis(axis or 0, x.ndim)
+    before, extent, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
+    if counts.shape not in ((), (1,), (extent,)):
+        raise ValueError(f"counts of shape {counts.shape} do not fit an axis of length {extent}")
+    total = _total(counts)
+    if counts.size == 1:
+        single = primitives.reshaped(x, (*before, extent, 1, *after))
+        runs = views.broadcast(single, (*before, extent, total, *after))
+        return primitives.reshaped(primitives.copied(runs), (*before, extent * total, *after))
+    ends = scan("add", primitives.cast(convert.as_array(counts, x.device), INT32), 0)
+    return gathered(x, count_before(ends, lines.counting(total, x.device), or_equal=True), axis)
+
+
+def _total(counts: Any) -> int:
+    """The sum of valid counts, which takes one readback if they are on the device."""
+    if not counts.size:
+        return 0
+    if isinstance(counts, ndarray):
+        folded = [fold(name, counts, None, INT64) for name in ("min", "max", "sum")]
+        least, most, total = host.read_back(convert.as_array(folded))
+    else:
+        least, most, total = counts.min(), counts.max(), counts.sum()
+    if least < 0:
+        raise ValueError("repeats may not contain negative values.")
+    if most > MAX_INDEX or total > MAX_INDEX:  # a sum that wrapped round has a huge term
+        raise MemoryError(f"the repeats add up to more than the limit of {MAX_INDEX:,}")
+    return int(total)
 
 
 def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:

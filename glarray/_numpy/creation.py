@@ -16,7 +16,7 @@ from glarray._api._arguments import (
 )
 from glarray._api.creation import (
     arange,
-    as_floats,
+    as_common,
     asarray,
     eye,
     linspace,
@@ -93,27 +93,20 @@ def tri(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike = float) -> n
     return tril(ones((max(N, 0), max(N if M is None else M, 0)), dtype), k)
 
 
-def diagonal_view(x: ndarray, offset: int, first: int, second: int) -> ndarray:
-    """A writable view of a diagonal of two valid axes, as the last axis."""
-    shape, strides = x.shape, x._layout.strides
-    row, column = max(-offset, 0), max(offset, 0)
-    length = max(min(shape[first] - row, shape[second] - column), 0)
-    kept = [axis for axis in range(x.ndim) if axis not in (first, second)]
-    return views.restrided(
-        x,
-        [*(shape[axis] for axis in kept), length],
-        [*(strides[axis] for axis in kept), strides[first] + strides[second]],
-        row * strides[first] + column * strides[second],
-    )
-
-
 def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> ndarray:
     """A read-only view of a diagonal of two axes, as the last axis."""
     x = convert.as_array(a)
     if x.ndim < 2:
         raise ValueError("diag requires an array of at least two dimensions")
-    line = diagonal_view(x, operator.index(offset), *as_axes((axis1, axis2), x.ndim))
-    return views.broadcast(line, line.shape)
+    first, second = as_axes((axis1, axis2), x.ndim)
+    row, column = max(-operator.index(offset), 0), max(operator.index(offset), 0)
+    others = [axis for axis in range(x.ndim) if axis not in (first, second)]
+    corner = views.transposed(x, [*others, first, second])[..., row:, column:]
+    *strides, down, across = corner._layout.strides
+    line = corner._layout.restrided(
+        (*corner.shape[:-2], min(corner.shape[-2:])), (*strides, down + across)
+    )
+    return views.view(corner, line, corner._offset, read_only=True)
 
 
 def diag(v: ArrayLike, k: int = 0) -> ndarray:
@@ -182,7 +175,7 @@ def geomspace(
         raise ValueError("Geometric sequence cannot include zero")
     device = convert.device_of(start, stop)
     widest = np.zeros((), dtype_or_float(dtype, device)), zeros((), device=device)
-    start, stop, *_ = as_floats(device, start, stop, *widest)
+    start, stop, *_ = as_common(device, start, stop, *widest)
     # Turning the start onto the positive real axis keeps the logarithms off their branch cut.
     sign = maps.unary("sign", start)
     start, stop = start / sign, stop / sign

@@ -19,7 +19,6 @@ from glarray._api._arguments import (
     is_fortran,
 )
 from glarray._api.creation import asarray, zeros
-from glarray._api.indexing import gathered
 from glarray._api.manipulation import (
     concat,
     expand_dims,
@@ -92,11 +91,13 @@ def ravel(a: ArrayLike, order: str | None = "C") -> ndarray:
 
 
 def _outermost_first(x: ndarray) -> list[int]:
-    """The axes by falling stride. Broadcast ones have no place in memory, and keep their own."""
-    strides = x._layout.strides
-    stored = [axis for axis in range(x.ndim) if strides[axis] and x.shape[axis] > 1]
-    ranked = iter(sorted(stored, key=lambda axis: -abs(strides[axis])))
-    return [next(ranked) if axis in stored else axis for axis in range(x.ndim)]
+    """The axes by falling stride, as NumPy sorts them: a broadcast one is never compared."""
+    steps = [abs(stride) * (n > 1) for n, stride in zip(x.shape, x._layout.strides, strict=True)]
+    order: list[int] = []
+    for axis in reversed(range(x.ndim)):
+        outer = [n for n, other in enumerate(order, 1) if steps[other] > steps[axis] > 0]
+        order.insert(max(outer, default=0), axis)
+    return order
 
 
 def with_rank(x: ndarray, rank: int) -> ndarray:
@@ -239,12 +240,8 @@ def resize(a: ArrayLike, new_shape: ShapeLike) -> ndarray:
     """A new array filled with the elements of `a`, over and over."""
     flat = reshape(a, -1)
     result = zeros(as_shape(new_shape), flat.dtype, device=flat.device)
-    if not flat.size:
-        return result
-    if result.size <= flat.size:
-        return reshape(flat[: result.size], result.shape, copy=True)
-    positions = primitives.iota(result.size, flat.device) % flat.size
-    return reshape(gathered(flat, positions, 0), result.shape)
+    result.flat[:] = flat
+    return result
 
 
 def fliplr(m: ArrayLike) -> ndarray:

@@ -121,7 +121,7 @@ __all__ = [
 ]
 
 
-def _described(value: ArrayLike) -> Any:
+def described(value: ArrayLike) -> Any:
     """Something with the value's shape and dtype, made without moving any data."""
     if isinstance(value, list | tuple) and convert.holds_arrays(value):
         return convert.as_array(value)
@@ -130,12 +130,12 @@ def _described(value: ArrayLike) -> Any:
 
 def ndim(a: ArrayLike) -> int:
     """The number of axes."""
-    return _described(a).ndim
+    return described(a).ndim
 
 
 def shape(a: ArrayLike) -> Shape:
     """The length of each axis."""
-    return _described(a).shape
+    return described(a).shape
 
 
 def size(a: ArrayLike, axis: Axes | None = None) -> int:
@@ -156,7 +156,7 @@ def iterable(y: Any) -> bool:
 
 def iscomplexobj(x: ArrayLike) -> bool:
     """Whether the dtype is complex, whatever the values."""
-    return _described(x).dtype.kind == "c"
+    return described(x).dtype.kind == "c"
 
 
 def isrealobj(x: ArrayLike) -> bool:
@@ -166,7 +166,7 @@ def isrealobj(x: ArrayLike) -> bool:
 
 def min_scalar_type(a: ArrayLike, /) -> DType:
     """The smallest dtype that holds a scalar's value; of an array with axes, its own dtype."""
-    x = _described(a)
+    x = described(a)
     if isinstance(x, ndarray):
         return x.dtype if x.ndim else np.min_scalar_type(host.to_host(x, readback=True))
     return np.min_scalar_type(x)

@@ -1,0 +1,148 @@
+"""`pad`. Most modes are index arithmetic, and fuse into whatever reads the result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from glarray._api._arguments import ArrayLike, as_axis
+from glarray._api.creation import full, linspace
+from glarray._api.indexing import confined
+from glarray._api.statistics import mean
+from glarray._array import convert, host, lines, maps, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.folds import fold
+from glarray._graph.dtypes import INT32
+from glarray._numpy.types import described
+
+__all__ = ["pad"]
+
+_Widths = list[tuple[int, int]]
+
+_STATISTICS: dict[str, Callable[[ndarray, int], ndarray]] = {
+    "maximum": lambda x, axis: fold("max", x, [axis]),
+    "minimum": lambda x, axis: fold("min", x, [axis]),
+    "mean": lambda x, axis: mean(x, axis=axis),
+}
+# The keyword that each mode takes, with its default.
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "constant": {"constant_values": 0},
+    "edge": {},
+    "empty": {},
+    "linear_ramp": {"end_values": 0},
+    "reflect": {"reflect_type": "even"},
+    "symmetric": {"reflect_type": "even"},
+    "wrap": {},
+    **{name: {"stat_length": None} for name in _STATISTICS},
+}
+
+
+def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any) -> ndarray:
+    """The array with a border of the given widths, filled as `mode` says."""
+    x = convert.as_array(array)
+    widths = _as_widths(pad_width, x.ndim)
+    if mode not in _OPTIONS:
+        raise ValueError(f"mode {mode!r} is not supported; the modes are {sorted(_OPTIONS)}")
+    if unknown := kwargs.keys() - _OPTIONS[mode].keys():
+        raise ValueError(f"unsupported keyword arguments for mode {mode!r}: {unknown}")
+    option = next(iter((_OPTIONS[mode] | kwargs).values()), 0)
+    shape = tuple(extent + sum(pair) for extent, pair in zip(x.shape, widths, strict=True))
+    if mode in ("constant", "empty") and not described(option).shape:
+        background = full(shape, option, x.dtype, device=x.device)
+        return primitives.overlay(background, x, tuple(before for before, _ in widths))
+    if mode != "constant" and not x.size:
+        if any(sum(w) for n, w in zip(x.shape, widths, strict=True) if not n):
+            raise ValueError("can't extend an empty axis by modes other than 'constant' or 'empty'")
+        return full(shape, 0, x.dtype, device=x.device)
+    if mode in ("reflect", "symmetric") and option not in ("even", "odd"):
+        raise ValueError(f"reflect_type must be 'even' or 'odd', not {option!r}")
+    if mode in ("reflect", "symmetric") and option == "odd":
+        return _reflected_through_ends(x, widths, repeats_end=mode == "symmetric")
+    if mode in ("edge", "reflect", "symmetric", "wrap"):
+        return _reindexed(x, widths, mode)
+    for axis, options in enumerate(_as_pairs(option, x.ndim)):
+        if any(widths[axis]):
+            before = _border(x, axis, widths[axis][0], mode, options[0])
+            after = _border(views.flipped(x, [axis]), axis, widths[axis][1], mode, options[1])
+            x = convert.joined([before, x, views.flipped(after, [axis])], axis, x.dtype)
+    return primitives.copied(x)
+
+
+def _as_pairs(values: Any, rank: int) -> list[tuple[Any, Any]]:
+    """What applies before and after each axis, from one value, one pair or a pair for each."""
+    table = described(values)
+    spread = views.broadcast if isinstance(table, ndarray) else np.broadcast_to
+    return [(before, after) for before, after in spread(table, (rank, 2))]
+
+
+def _as_widths(pad_width: Any, rank: int) -> _Widths:
+    if isinstance(pad_width, dict):
+        by_axis = {as_axis(axis, rank): _as_widths(w, 1)[0] for axis, w in pad_width.items()}
+        return [by_axis.get(axis, (0, 0)) for axis in range(rank)]
+    table = described(pad_width)
+    if table.dtype.kind not in "iu":
+        raise TypeError("`pad_width` must be of integral type.")
+    pairs = _as_pairs(host.read_back(table) if isinstance(table, ndarray) else table, rank)
+    if any(min(pair) < 0 for pair in pairs):
+        raise ValueError("`pad_width` can't contain negative values")
+    return [(int(before), int(after)) for before, after in pairs]
+
+
+def _reindexed(x: ndarray, widths: _Widths, mode: str) -> ndarray:
+    """A border of the array's own elements is one gather, whatever the rank and the widths."""
+    distances = primitives.constant(0, INT32, (), x.device)
+    for axis, (before, after) in enumerate(widths):
+        extent = x.shape[axis]
+        place = lines.counting(before + extent + after, x.device, x.ndim - axis - 1)
+        source = _source(place - before, extent, mode) if before or after else place
+        distances = distances + source * x._layout.strides[axis]
+    return primitives.gather(views.restrided(x, distances.shape, [0] * x.ndim), distances)
+
+
+def _source(place: ndarray, extent: int, mode: str) -> ndarray:
+    """Which element stands at each place, counted from the array's start."""
+    if mode == "edge" or extent == 1:
+        return confined(place, extent, "clip")
+    if mode == "wrap":
+        return place % extent
+    repeats_end = mode == "symmetric"
+    period = 2 * (extent - 1 + repeats_end)
+    phase = place % period
+    return maps.binary("minimum", phase, period - repeats_end - phase)
+
+
+def _reflected_through_ends(x: ndarray, widths: _Widths, repeats_end: bool) -> ndarray:
+    """Odd reflection: a wide border grows by whole periods, each time about the new end."""
+    skipped = 0 if repeats_end else 1
+    for axis, (before, after) in enumerate(widths):
+        period = x.shape[axis] - skipped
+        if x.shape[axis] == 1:
+            x = _reindexed(x, _as_widths({axis: (before, after)}, x.ndim), "edge")
+            continue
+        while before or after:
+            reach = (x.shape[axis] - skipped) // period * period
+            first, last = (
+                2 * views.sliced(side, axis, 0, 1)
+                - views.sliced(side, axis, skipped, skipped + min(width, reach))
+                for side, width in ((x, before), (views.flipped(x, [axis]), after))
+            )
+            x = convert.joined([views.flipped(first, [axis]), x, last], axis, x.dtype)
+            before, after = before - first.shape[axis], after - last.shape[axis]
+    return primitives.copied(x)
+
+
+def _border(x: ndarray, axis: int, width: int, mode: str, option: Any) -> ndarray:
+    """What goes before the start of an axis."""
+    others = x.shape[:axis] + x.shape[axis + 1 :]
+    if mode == "linear_ramp":
+        end = option.item() if isinstance(option, np.generic) else option
+        edge = lines.moved(x, axis, 0)[0]
+        return linspace(end, edge, width, endpoint=False, dtype=x.dtype, axis=axis)
+    if mode in _STATISTICS:
+        length = x.shape[axis] if option is None else min(round(float(option)), x.shape[axis])
+        if length < 0:
+            raise ValueError("`stat_length` can't contain negative values")
+        option = _STATISTICS[mode](views.sliced(x, axis, 0, length), axis)
+        if x.dtype.kind in "iu" and option.dtype.kind == "f":
+            option = maps.unary("rint", option)
+    return lines.moved(full((width, *others), option, x.dtype, device=x.device), 0, axis)
