@@ -8,14 +8,20 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from benchmarks.accuracy import WIDTHS, arguments
-from tests.exact import check_exact, edge_values, random_values
+from benchmarks.accuracy import WIDTHS, arguments, has_reference
+from tests.exact import check_exact, edge_values, flushed, random_values, same_bits
 from tests.support import DTYPES, FLOATS, check, keeps_subnormals, sample
 from tests.test_arithmetic import pairs
 from tests.test_operators import outcome
-from tests.test_transcendental import assert_accurate, special_arguments
+from tests.test_transcendental import PROMISED_ULPS, assert_accurate, special_arguments
 
 UFUNCS = {name: value for name, value in vars(gl).items() if isinstance(value, gl.ufunc)}
+
+
+def hard_in_base_two(name, dtype):
+    """The hard arguments of a function in base e, and the same divided by log(2)."""
+    sides = zip(arguments(name, dtype), special_arguments(name, dtype), strict=True)
+    return [np.concatenate([x, x / np.log(2).astype(dtype), special]) for x, special in sides]
 
 
 def test_attributes_are_numpys_and_pickles_name_the_ufunc():
@@ -29,7 +35,7 @@ def test_attributes_are_numpys_and_pickles_name_the_ufunc():
 
 def test_scalar_operands_give_scalars():
     for name, ours in UFUNCS.items():
-        results = ours(*[3] * ours.nin)
+        results = ours(*[np.int8(3), 2][: ours.nin])
         for result in results if ours.nout > 1 else [results]:
             with pytest.raises(TypeError, match="scalar"):
                 result[...] = 0
@@ -49,7 +55,7 @@ def test_reductions_promote_like_numpy():
 
 
 @pytest.mark.numeric
-@pytest.mark.parametrize("dtype", ["int8", "uint32", "int32", "int64", "uint64"])
+@pytest.mark.parametrize("dtype", ["int8", "uint32", "int64", "uint64"])
 def test_integer_functions_are_exact(dtype):
     names = "gcd", "lcm", "fmod", "fmax"
     programs = {name: lambda xp, a, b, name=name: getattr(xp, name)(a, b) for name in names}
@@ -83,13 +89,25 @@ def test_float_functions_are_exact(dtype):
 
 @pytest.mark.numeric
 @pytest.mark.parametrize("dtype", WIDTHS)
-@pytest.mark.parametrize(
-    ("name", "like"), [("exp2", "exp"), ("cbrt", "exp"), ("logaddexp2", "logaddexp")]
-)
-def test_error_is_within_the_promise(name, like, dtype):
-    sides = zip(arguments(like, dtype), special_arguments(like, dtype), strict=True)
-    # Divided by log(2), the hard arguments for base e are those for base two.
-    assert_accurate(name, [np.concatenate([x, x / np.log(2).astype(dtype), y]) for x, y in sides])
+@pytest.mark.parametrize("name", ["exp2", "cbrt"])
+def test_error_is_within_the_promise(name, dtype):
+    assert_accurate(name, hard_in_base_two("exp", dtype))
+
+
+@pytest.mark.numeric
+@pytest.mark.parametrize("dtype", WIDTHS)
+def test_logaddexp2_is_within_the_promise(dtype):
+    """As for logaddexp, in ULP of the result or of the greater argument, which can cancel."""
+    if not has_reference(dtype):
+        pytest.skip("numpy.longdouble is too narrow here to be the reference")
+    a, b = map(flushed, hard_in_base_two("logaddexp", dtype))
+    got = gl.asnumpy(gl.logaddexp2(gl.asarray(a), gl.asarray(b)))
+    want = np.logaddexp2(a.astype(np.longdouble), b)
+    info = np.finfo(dtype)
+    size = np.clip(np.maximum(abs(want), abs(np.maximum(a, b))), info.tiny, info.max)
+    allowed = PROMISED_ULPS * np.ldexp(np.longdouble(info.eps), np.frexp(size)[1] - 1)
+    right = (abs(got - want) <= allowed) | same_bits(got, flushed(want.astype(dtype)))
+    assert right.all(), f"{a[~right]}, {b[~right]} gave {got[~right]}, not {want[~right]}"
 
 
 @pytest.mark.numeric

@@ -105,7 +105,7 @@ def _combine_rows(
     running = function(rows[:0], *(value[:0] for value in values)).dtype
     if not keys.size or not rows.size:
         return rows
-    # A step that changes the kind of number is cast back before the next, so it cannot be regrouped.
+    # Steps that change the kind of number are each cast back, so they cannot be regrouped.
     if running.kind == rows.dtype.kind and (op in REORDERABLE or op == "subtract"):
         terms = primitives.cast(values[0], running)
         op, terms = ("add", -terms) if op == "subtract" else (op, terms)

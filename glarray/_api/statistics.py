@@ -11,6 +11,7 @@ from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_axis
 from glarray._array import convert, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
+from glarray._engine.device import Device
 from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT64, UINT64, DType, as_dtype, real_dtype
 from glarray._graph.layout import Shape
 from glarray._graph.ops import FOLDS, neutral_of
@@ -38,11 +39,11 @@ def reduced_axes(x: ndarray, axis: Axes | None) -> Shape:
     return as_axes(axis, x.ndim)
 
 
-def as_mask(where: ArrayLike, beside: ndarray) -> ndarray:
+def as_mask(where: ArrayLike, device: Device) -> ndarray:
     """A `where` argument as a boolean array."""
     if isinstance(where, ndarray | np.ndarray) and where.dtype != BOOL:
         raise TypeError(f"`where` must be an array of booleans, not of {where.dtype}")
-    return convert.as_array(where, beside.device, BOOL)
+    return convert.as_array(where, device, BOOL)
 
 
 def as_output(out: Any) -> ndarray:
@@ -73,8 +74,8 @@ def with_kept_axes(result: ndarray, x: ndarray, axes: Shape) -> ndarray:
     return primitives.reshaped(result, tuple(shape))
 
 
-def as_initial(initial: ArrayLike, beside: ndarray, dtype: DType) -> ndarray:
-    start = primitives.cast(convert.as_array(initial, beside.device, dtype), dtype)
+def as_initial(initial: ArrayLike, device: Device, dtype: DType) -> ndarray:
+    start = primitives.cast(convert.as_array(initial, device, dtype), dtype)
     if start.shape:
         raise ValueError(f"`initial` must be a scalar, not an array of shape {start.shape}")
     return start
@@ -96,7 +97,7 @@ def reduce(
     if where is not True:
         if initial is None and FOLDS[name].of_nothing is None:
             raise ValueError(f"{name} has no identity, so `where` needs `initial` too")
-        mask = views.broadcast(as_mask(where, x), x.shape)
+        mask = views.broadcast(as_mask(where, x.device), x.shape)
         x = maps.where(mask, primitives.cast(x, dtype), dtype.type(neutral_of(name, dtype)))
     if initial is not None and not x.size:
         shape = tuple(extent for axis, extent in enumerate(x.shape) if axis not in axes)
@@ -106,7 +107,7 @@ def reduce(
     else:
         result = fold(name, x, axes, dtype)
     if initial is not None:
-        result = maps.binary(FOLDS[name].op, as_initial(initial, x, dtype), result)
+        result = maps.binary(FOLDS[name].op, as_initial(initial, x.device, dtype), result)
     return returned(with_kept_axes(result, x, axes) if keepdims else result, out)
 
 
@@ -238,7 +239,9 @@ def _count(x: ndarray, axes: Shape, keepdims: bool, where: ArrayLike) -> Any:
     """The elements behind each result: a float, or an array if they are chosen by a mask."""
     if where is True:
         return float(math.prod(x.shape[axis] for axis in axes))
-    return count_nonzero(views.broadcast(as_mask(where, x), x.shape), axes, keepdims=keepdims)
+    return count_nonzero(
+        views.broadcast(as_mask(where, x.device), x.shape), axes, keepdims=keepdims
+    )
 
 
 def _divided(total: ndarray, count: Any, dtype: DType, correction: float = 0.0) -> ndarray:
@@ -297,7 +300,7 @@ def var(
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
     ddof = correction_of(ddof, correction)
-    where = where if where is True else as_mask(where, x)
+    where = where if where is True else as_mask(where, x.device)
     count = _count(x, axes, True, where)
     if where is True and count <= ddof:
         warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)

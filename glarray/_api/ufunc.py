@@ -76,6 +76,8 @@ class ufunc(Generic[_Result]):
             raise ValueError(f"results are always in C order, so order={order!r} is not supported")
         targets = self._targets(None if out is ... else out)
         operands = _operands(values)
+        if casting == "equiv":  # no scalar is weak here, and one would crash NumPy's resolve_dtypes
+            operands = convert.as_arrays(*operands)
         takes = self._rules.resolve_dtypes(
             (*map(_kind, operands), *(None if x is None else x.dtype for x in targets)),
             signature=(None,) * self.nin
@@ -84,9 +86,11 @@ class ufunc(Generic[_Result]):
         )
         if dtype is not None:
             operands = list(map(_converted, operands, takes))
+        mask = None if where is True else statistics.as_mask(where, convert.device_of(*values))
+        if mask is not None and self._op == "pow" and takes[1].kind == "i":
+            operands[1] = maps.where(mask, _converted(operands[1], takes[1]), 0)  # may be negative
         computed = self._plain(*operands)
         results = computed if self.nout > 1 else (computed,)
-        mask = None if where is True else statistics.as_mask(where, results[0])
         given = [x for x in (results[0], mask, *targets) if x is not None]
         shape = layouts.broadcast_shapes(*(x.shape for x in given))
         for target in targets:
@@ -181,8 +185,8 @@ class ufunc(Generic[_Result]):
             moved = views.transposed(views.broadcast(whole, x.shape), [*axes, *kept])
             return primitives.reshaped(moved, (length, *moved.shape[len(axes) :]))
 
-        start = None if initial is None else statistics.as_initial(initial, x, running)
-        mask = None if where is True else rows(statistics.as_mask(where, x))
+        start = None if initial is None else statistics.as_initial(initial, x.device, running)
+        mask = None if where is True else rows(statistics.as_mask(where, x.device))
         result = _combining.reduce(self._op, self._plain, rows(_converted(x, running)), start, mask)
         result = statistics.with_kept_axes(result, x, axes) if keepdims else result
         return statistics.returned(result, out)

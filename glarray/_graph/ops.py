@@ -89,7 +89,7 @@ OPS: dict[str, Op] = {
     "log2": Op(40),
     "log10": Op(40),
     "logaddexp": Op(140),
-    "logaddexp2": Op(70),
+    "logaddexp2": Op(130),
     "cbrt": Op(50, loops=3),
     "pow": Op(130, loops=64, kinds="iuc"),
     "hypot": Op(25),

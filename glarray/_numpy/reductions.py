@@ -36,7 +36,7 @@ def _numbers(x: ndarray, where: ArrayLike) -> ArrayLike:
     return (
         numbers
         if where is True
-        else numbers & views.broadcast(statistics.as_mask(where, x), x.shape)
+        else numbers & views.broadcast(statistics.as_mask(where, x.device), x.shape)
     )
 
 

@@ -197,6 +197,7 @@ def rint(x: ArrayLike, /) -> ndarray:
 def spacing(x: ArrayLike, /) -> ndarray:
     """The step from `x` to the next number away from zero."""
     (x,) = promoted("spacing", x)
+    x = where(x == 0, 0, x)  # a subnormal too, on a driver whose subtraction would flush it
     infinity = x.dtype.type(np.inf)
     # In float16 alone, NumPy steps up from negative numbers too.
     outwards = x == -infinity if x.dtype == FLOAT16 else x < 0

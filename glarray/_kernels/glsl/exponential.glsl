@@ -101,8 +101,9 @@ $T logaddexp_$t($T a, $T b) {
 }
 
 // @routine logaddexp2_$t for f32 f64
-// @needs exp2_$t log1p_$t full_sum_$t binade_$t LN_2_$t LOG2_E_$t
-// The gap and the lift are as in logaddexp.
+// @needs exp2_$t log_as_pair_$t full_sum_$t ordered_sum_$t pair_product_$t binade_$t
+// @needs LN_2_$t LOG2_E_$t
+// The gap, the lift and the logarithm as a pair are there for the same reasons as in logaddexp.
 $T logaddexp2_$t($T a, $T b) {
     precise bool ascending = a < b, same = a == b;
     precise $T larger = ascending ? b : a, smaller = ascending ? a : b;
@@ -110,10 +111,13 @@ $T logaddexp2_$t($T a, $T b) {
     precise bool faint = gap.x < -115.0$F && abs(larger) < 1.0$F;
     int lift = faint ? 56 : 0;
     precise $T lifted = gap.x + $T(lift), ratio = exp2_$t(lifted);
+    precise Pair_$t sum = ordered_sum_$t(1.0$F, ratio);
     precise bool counts = ratio > 0.0$F;
-    if (counts) ratio = fma(ratio, gap.y * LN_2_$t.x, ratio);
-    precise $T increase = log1p_$t(ratio), base = larger * binade_$t(lift);
-    precise $T sum = fma(increase, LOG2_E_$t.x, fma(increase, LOG2_E_$t.y, base));
-    precise $T result = same ? a + 1.0$F : sum * binade_$t(-lift);
+    if (counts) sum.y = fma(ratio, gap.y * LN_2_$t.x, sum.y);
+    precise Pair_$t increase = log_as_pair_$t(sum.x);
+    increase.y += fma(sum.y, (1.0$F - sum.x) / sum.x, sum.y);
+    increase = pair_product_$t(ordered_sum_$t(increase.x, increase.y), LOG2_E_$t);
+    precise $T total = (fma(larger, binade_$t(lift), increase.x) + increase.y) * binade_$t(-lift);
+    precise $T result = same ? a + 1.0$F : total;
     return result;
 }
