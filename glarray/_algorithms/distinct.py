@@ -12,14 +12,14 @@ from glarray._graph.dtypes import INT32, INT64
 
 
 class Wanted(NamedTuple):
-    index: bool = False
+    indices: bool = False
     inverse: bool = False
     counts: bool = False
 
 
 def distinct(x: ndarray, wanted: Wanted, equal_nan: bool = False) -> list[ndarray]:
     """The distinct values in order, then what else is wanted. Reads back their number."""
-    if x.ndim == 1 and not (wanted.index or wanted.inverse):
+    if x.ndim == 1 and not (wanted.indices or wanted.inverse):
         ordered = sorted_along(x, 0)
     else:
         order = _order_of_rows(x)
@@ -27,7 +27,7 @@ def distinct(x: ndarray, wanted: Wanted, equal_nan: bool = False) -> list[ndarra
     is_new = ~repeats_previous(ordered, equal_nan)
     starts = selection.positions_of(is_new)
     extras = []
-    if wanted.index:
+    if wanted.indices:
         extras.append(lines.picked(order, starts))
     if wanted.inverse:
         inverse = primitives.constant(0, INT32, order.shape, x.device)

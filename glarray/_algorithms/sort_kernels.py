@@ -13,6 +13,8 @@ SHORT_ROW = 2048
 """The longest row that is sorted in shared memory."""
 
 _DIGITS = 256
+# By item size. Longer runs leave room for fewer groups at a time, and are slower on an H200.
+_RUNS = {4: 11, 8: 5}
 # Groups take several tiles once there are this many, which keeps the table of counts small.
 _ENOUGH_GROUPS = 2048
 # A tile takes about 300 loop iterations of an invocation.
@@ -37,7 +39,7 @@ def sort_short_rows(records: ndarray) -> ndarray:
 def radix_sort(x: ndarray, bits: range, flip: int = 0) -> ndarray:
     """Sort stably by these bits of each element's key, in which those of `flip` are inverted."""
     length, words = x.shape[-1], x.itemsize // 4
-    record, rows, run = WORD_TYPES[words], x.size // length, tile_run(x)
+    record, rows, run = WORD_TYPES[words], x.size // length, tile_run(x, _RUNS[x.itemsize])
     tile = GROUP_SIZE * run
     span = tile * min(-(-x.size // (tile * _ENOUGH_GROUPS)), _MOST_TILES)
     parts = -(-length // span)

@@ -40,13 +40,13 @@ def distinct_elements(x: ArrayLike, wanted: Wanted, equal_nan: bool = False) -> 
     x = convert.as_array(x)
     results = distinct(lines.flat(x), wanted, equal_nan)
     if wanted.inverse:
-        results[1 + wanted.index] = primitives.reshaped(results[1 + wanted.index], x.shape)
+        results[1 + wanted.indices] = primitives.reshaped(results[1 + wanted.indices], x.shape)
     return results
 
 
 def unique_all(x: ArrayLike, /) -> UniqueAllResult:
     """The distinct values, where each first comes, which one each element is, and their counts."""
-    return UniqueAllResult(*distinct_elements(x, Wanted(index=True, inverse=True, counts=True)))
+    return UniqueAllResult(*distinct_elements(x, Wanted(indices=True, inverse=True, counts=True)))
 
 
 def unique_counts(x: ArrayLike, /) -> UniqueCountsResult:

@@ -13,6 +13,7 @@ from glarray._schedule.heuristics import LARGE
 
 _TUNED_OPS = ("add", "multiply", "maximum", "minimum")
 _COLUMN_RUN = 64
+_ROW_RUNS = {4: 17, 8: 9, 16: 5}  # by item size
 
 Operation: TypeAlias = str | Callable[[ndarray, ndarray], ndarray]
 """An elementwise op by name, or a function composed of them."""
@@ -41,18 +42,18 @@ def scan(op: Operation, x: ndarray, axis: int, segments: ndarray | None = None) 
     return primitives.reshaped(primitives.cast(result, x.dtype), x.shape)
 
 
-def tile_run(x: ndarray) -> int:
+def tile_run(x: ndarray, longest: int) -> int:
     """How many neighbouring elements of a tile in shared memory an invocation takes.
 
     An odd number avoids bank conflicts. A small one makes more groups, and compiles much sooner.
     """
-    return 64 // x.itemsize + 1 if x.size >= LARGE else 3
+    return longest if x.size >= LARGE else 3
 
 
 def _by_parts(op: str, x: ndarray) -> ndarray:
     """Along axis 1: total each part, scan the totals, then scan each part from the one before."""
     blocks, length, width = x.shape
-    run = _COLUMN_RUN if width > 1 else tile_run(x)
+    run = _COLUMN_RUN if width > 1 else tile_run(x, _ROW_RUNS[x.itemsize])
     span = run if width > 1 else run * GROUP_SIZE
     parts = -(-length // span)
     parts_in_a_group = GROUP_SIZE if width > 1 else max(span // length, 1)

@@ -114,7 +114,7 @@ def argpartition(
 def _to_partition(x: ndarray, kth: Any, axis: int | None, kind: str) -> tuple[ndarray, int]:
     x, axis = along(x, axis)
     places = np.asarray(host.read_back(kth) if isinstance(kth, ndarray) else kth)
-    np.empty(0).partition(places, kind=kind)  # type: ignore[call-overload]  # checks their types
+    np.empty(0).partition(places, kind=kind)  # type: ignore[arg-type]  # checks their types
     length = x.shape[axis]
     if x.size and ((places < -length) | (places >= length)).any():
         raise ValueError(f"kth(={places}) out of bounds ({length})")

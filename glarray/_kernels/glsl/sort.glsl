@@ -45,13 +45,13 @@ void main() {
 uint radix_digit(uint high, uint low, uint infinity, bool in_high) {
 #if FLOATS
     uint magnitude = high & 0x7FFFFFFFu;
-    if ((magnitude | min(low, 1u)) > infinity) return 255u;
-    if (high != magnitude) {
-        high = ~magnitude + uint(low == 0u);
-        low = 0u - low;
-    }
+    bool is_nan = (magnitude | min(low, 1u)) > infinity, is_negative = int(high) < 0;
+    high = is_negative ? ~magnitude + uint(low == 0u) : high;
+    low = is_negative ? 0u - low : low;
+    high = is_nan ? ~FLIP_HIGH : high;
+    low = is_nan ? ~FLIP_LOW : low;
 #endif
-    return bitfieldExtract(in_high ? high ^ FLIP_HIGH : low ^ FLIP_LOW, int(SHIFT & 31u), 8);
+    return (in_high ? high ^ FLIP_HIGH : low ^ FLIP_LOW) >> (SHIFT & 31u) & 255u;
 }
 
 uint radix_digit(uint record) { return radix_digit(record, 0u, 0x7F800000u, true); }
