@@ -1,0 +1,164 @@
+"""Fourier transforms along the middle axis of (outer, length, inner) arrays that are not empty.
+
+Stockham's algorithm makes one pass for each factor of the length and needs no reordering. `sign` is
+that of the exponent, and the result is multiplied by `scale`.
+"""
+
+import math
+
+import numpy as np
+
+from glarray._algorithms import fourier_tuned
+from glarray._array import convert, folds, maps, memory, primitives, tuned, views
+from glarray._array.core import ndarray
+from glarray._engine.device import Device
+from glarray._graph.dtypes import INT32, INT64, DType, real_dtype
+from glarray._graph.limits import MAX_INDEX
+
+# A portable pass takes as many products for each element as its radix. Small primes are combined
+# up to the first of these, and a prime above the second is left to Bluestein's algorithm.
+_COMBINED_RADIX = 16
+_LARGEST_PRIME = 61
+
+_SWAP_LAST = 0, 1, 3, 2
+
+
+def transform(x: ndarray, sign: int, scale: float = 1.0) -> ndarray:
+    """The transform of a complex array."""
+    length, done = x.shape[1], 1
+    if length == 1:
+        return primitives.copied(_scaled(x, scale))
+    shared = fourier_tuned.radices(x.shape, x.dtype) if tuned.available(x.device) else []
+    portable = _radices(length // math.prod(shared))
+    if portable is None:
+        return _by_convolution(x, sign, scale)
+    for radix in shared:
+        x = fourier_tuned.complex_pass(x, radix, done, sign, scale if done == 1 else 1.0)
+        done *= radix
+    if portable:
+        roots = _roots(_counting(length, 4 * length, x.device), length, sign, x.dtype)
+        for radix in portable:
+            x = _pass(x, roots, radix, done)
+            done *= radix
+    return x if shared else _scaled(x, scale)
+
+
+def from_real(x: ndarray, scale: float) -> ndarray:
+    """The frequencies from zero to half the length of a real array.
+
+    An even length is transformed as half as many complex numbers, each a pair of neighbours.
+    """
+    outer, length, inner = x.shape
+    dtype = np.result_type(x.dtype, 1j)
+    if tuned.available(x.device) and fourier_tuned.takes_real_rows(x.shape, dtype):
+        return fourier_tuned.real_rows(x, dtype, length, scale)
+    if length % 2:
+        spectrum = transform(primitives.cast(x, dtype), -1, scale)
+        return _with_real_bins(spectrum[:, : length // 2 + 1], [0])
+    pairs = views.transposed(primitives.reshaped(x, (outer, length // 2, 2, inner)), _SWAP_LAST)
+    if not pairs._layout.contiguous or pairs._offset % 2:
+        pairs = primitives.copied(pairs)
+    packed = transform(memory.viewed_as(pairs, dtype)[..., 0], -1, scale / 2)
+    return _mirrored(convert.joined([packed, packed[:, :1]], 1, dtype), -1)
+
+
+def to_real(x: ndarray, length: int, scale: float) -> ndarray:
+    """The inverse of `from_real`, given `length // 2 + 1` frequencies."""
+    outer, _, inner = x.shape
+    dtype = real_dtype(x.dtype)
+    if tuned.available(x.device) and fourier_tuned.takes_real_rows((outer, length, inner), x.dtype):
+        return fourier_tuned.real_rows(x, dtype, length, scale)
+    if length % 2:
+        halves = [_with_real_bins(x, [0]), maps.unary("conj", x[:, :0:-1])]
+        return primitives.cast(transform(convert.joined(halves, 1, x.dtype), 1, scale), dtype)
+    packed = transform(_mirrored(_with_real_bins(x, [0, length // 2]), 1)[:, :-1], 1, scale)
+    pairs = views.transposed(memory.viewed_as(packed[..., None], dtype), _SWAP_LAST)
+    return primitives.reshaped(pairs, (outer, length, inner))
+
+
+def resized(x: ndarray, length: int) -> ndarray:
+    """`x` cut short, or followed by zeros."""
+    outer, present, inner = x.shape
+    if length <= present:
+        return views.sliced(x, 1, 0, length)
+    zeros = primitives.constant(0, x.dtype, (outer, length, inner), x.device)
+    return primitives.overlay(zeros, x, (0, 0, 0))
+
+
+def _radices(length: int) -> list[int] | None:
+    """Factors of the length, or None if it has a prime one that is too large."""
+    radices = []
+    while length > 1:
+        candidates = *range(_COMBINED_RADIX, 1, -1), *range(_COMBINED_RADIX, _LARGEST_PRIME + 1)
+        radix = next((n for n in candidates if length % n == 0), None)
+        if radix is None:
+            return None
+        radices.append(radix)
+        length //= radix
+    return radices
+
+
+def _pass(x: ndarray, roots: ndarray, radix: int, done: int) -> ndarray:
+    """Join transforms of `done` points, `radix` at a time: a sum of products with the roots."""
+    outer, length, inner = x.shape
+    joined = radix * done
+    rest = length // joined
+    terms, frequencies = (_counting(n, radix * joined, x.device) for n in (radix, joined))
+    exponents = primitives.cast(terms[:, None] * frequencies % joined * rest, INT32)
+    twiddles = primitives.gather(views.restrided(roots, exponents.shape, (0, 0)), exponents)
+    parts = primitives.reshaped(x, (outer, radix, rest, 1, done, inner))
+    products = parts * primitives.reshaped(twiddles, (radix, 1, radix, done, 1))
+    return primitives.reshaped(folds.fold("sum", products, [1]), x.shape)
+
+
+def _by_convolution(x: ndarray, sign: int, scale: float) -> ndarray:
+    """Bluestein's algorithm: jk = (j^2 + k^2 - (k - j)^2) / 2 makes the transform a convolution."""
+    length = x.shape[1]
+    padded = 1 << (2 * length - 2).bit_length()
+    steps = _counting(length, length * max(length, 8), x.device)[None, :, None]
+    chirp = _roots(steps * steps % (2 * length), 2 * length, sign, x.dtype)
+    wrapped = primitives.overlay(
+        resized(chirp, padded), chirp[:, :0:-1], (0, padded - length + 1, 0)
+    )
+    response = transform(maps.unary("conj", wrapped), -1)
+    spectrum = transform(resized(x * chirp, padded), -1, 1 / padded) * response
+    return resized(transform(spectrum, 1, scale), length) * chirp
+
+
+def _mirrored(x: ndarray, sign: int) -> ndarray:
+    """Between a real sequence's spectrum and that of its pairs read as complex numbers, doubled."""
+    count = x.shape[1]
+    roots = _roots(_counting(count, 8 * count, x.device), 2 * (count - 1), sign, x.dtype)
+    opposite = maps.unary("conj", x[:, ::-1])
+    return x + opposite + (x - opposite) * (roots * (sign * 1j))[:, None]
+
+
+def _with_real_bins(x: ndarray, bins: list[int]) -> ndarray:
+    """A frequency that is its own negative has no imaginary part."""
+    for k in bins:
+        x = primitives.overlay(
+            x, views.component(x[:, k : k + 1], real_dtype(x.dtype), 0), (0, k, 0)
+        )
+    return x
+
+
+def _roots(exponents: ndarray, order: int, sign: int, dtype: DType) -> ndarray:
+    """exp(sign 2 pi i exponents / order), for exponents below the order.
+
+    Integer reflections bring each angle within a quarter turn of zero before anything is rounded.
+    """
+
+    def cosine(quarters: ndarray) -> ndarray:
+        folded = primitives.cast(abs(abs(quarters) - 2 * order) - order, real_dtype(dtype))
+        return maps.unary("sin", folded * (math.pi / (2 * order)))
+
+    return cosine(4 * exponents) + cosine(4 * exponents - order) * (sign * 1j)
+
+
+def _counting(count: int, bound: int, device: Device) -> ndarray:
+    """0, 1, 2, ... in a dtype that holds `bound`."""
+    return primitives.cast(primitives.iota(count, device), INT32 if bound <= MAX_INDEX else INT64)
+
+
+def _scaled(x: ndarray, scale: float) -> ndarray:
+    return x if scale == 1 else x * scale

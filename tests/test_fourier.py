@@ -1,0 +1,113 @@
+"""Fourier transforms: every route through the algorithm, and how accurate it is."""
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from glarray._algorithms import fourier
+from tests.support import assert_same, check, sample
+
+pytestmark = pytest.mark.numeric
+
+
+def assert_accurate(name, x, view=..., **options):
+    """The root-mean-square error is within 3 epsilons, where NumPy's own reaches 2.4."""
+    want = getattr(np.fft, name)(x[view].astype(np.result_type(x, np.longdouble)), **options)
+    ours = gl.asarray(x)[view]
+    with gl.no_downloads():
+        got = getattr(gl.fft, name)(ours, **options)
+        gl.evaluate(got)
+    assert (got.shape, np.finfo(got.dtype).eps) == (want.shape, np.finfo(x.dtype).eps)
+    error = np.linalg.norm(np.asarray(got) - want) / np.linalg.norm(want) / np.finfo(x.dtype).eps
+    assert error < 3, (name, x.shape, x.dtype, options)
+
+
+def assert_all_accurate(shape, axis, dtype):
+    z = sample(shape, dtype)
+    half = z.take(range(shape[axis] // 2 + 1), axis)
+    for name, x in [("fft", z), ("ifft", z), ("rfft", z.real), ("irfft", half)]:
+        assert_accurate(name, x, n=shape[axis], axis=axis)
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_every_power_of_two(dtype):
+    for bits in range(4, 15):
+        assert_all_accurate((5, 1 << bits), 1, dtype)
+
+
+@pytest.mark.parametrize(
+    ("shape", "axis", "dtype"),
+    [
+        ((3, 1024, 5), 1, "complex64"),
+        ((7, 1000), 1, "complex64"),
+        ((7, 3 * 61), 1, "complex64"),
+        ((7, 1009), 1, "complex64"),
+        ((7, 1000), 1, "complex128"),
+    ],
+    ids=["columns", "mixed", "odd", "prime", "double"],
+)
+def test_other_lengths_and_axes(either_form, shape, axis, dtype):
+    assert_all_accurate(shape, axis, dtype)
+
+
+def test_short_lengths():
+    for length in range(1, 10):
+        assert_all_accurate((7, length), 1, "complex64")
+
+
+@pytest.mark.parametrize("length", [1 << 19, 65537], ids=["three passes", "squares past 2^32"])
+def test_long_transforms(length):
+    assert_accurate("fft", sample(length, "complex64"))
+
+
+def test_the_two_forms_agree(device, monkeypatch):
+    x = gl.asarray(sample((7, 4096), "float32"))
+    shared = np.asarray(gl.fft.rfft(x))
+    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
+    assert_same(gl.fft.rfft(x), shared, atol=4 * np.finfo("float32").eps * abs(shared).max())
+
+
+@pytest.mark.parametrize("view", [np.s_[2:258], np.s_[1:257], np.s_[511::-2]])
+def test_views(view):
+    z = sample(600, "complex64")
+    assert_accurate("fft", z, view)
+    assert_accurate("rfft", z.real, view)
+    assert_accurate("irfft", z, view, n=256)
+
+
+@pytest.mark.parametrize("length", [64, 1000, 1009])
+def test_frequencies_that_must_be_real_are(length):
+    spectrum = np.asarray(gl.fft.rfft(sample((7, length), "float32")))
+    assert not spectrum[:, :: length // 2 + length % 2].imag.any()
+
+
+def test_a_nan_stays_in_its_row():
+    x = sample((5, 64), "float32")
+    x[2, 9] = np.nan
+    spoiled = np.isnan(np.asarray(gl.fft.rfft(x)))
+    assert spoiled[2].all() and spoiled.sum() == 33
+
+
+def test_real_rows_take_one_kernel_for_every_length(device):
+    if not device._runs_tuned_kernels:
+        pytest.skip("this back end has no tuned kernels")
+    check(lambda xp, x: xp.fft.rfft(x), sample((3, 4096), "float32"), atol=1e-3)
+    change = check(lambda xp, x: xp.fft.rfft(x), sample((9, 512), "float32"), atol=1e-3)
+    assert (change.dispatches, change.compiles) == (1, 0)
+
+
+def test_roots_are_exact_at_quarter_turns():
+    order = 4 * 1009
+    exponents = gl.asarray(np.arange(4, dtype="int32") * 1009)
+    roots = fourier._roots(exponents, order, -1, np.dtype("complex64"))
+    assert np.asarray(roots).tolist() == [1, -1j, -1, 1j]
+
+
+def test_frequencies_take_a_dtype():
+    assert_same(gl.fft.fftfreq(8, d=0.5, dtype=gl.float32), np.fft.fftfreq(8, 0.5).astype("f4"))
+    with pytest.raises(ValueError, match="floating-point"):
+        gl.fft.rfftfreq(8, dtype=gl.int32)
+
+
+def test_the_namespace_is_numpys():
+    assert {name for name in dir(gl.fft) if name[0] != "_"} == set(np.fft.__all__)
