@@ -3,8 +3,9 @@
 Run it from anywhere: `python scripts/derive_coefficients.py`. It needs mpmath.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import count
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,6 +56,24 @@ class Series(NamedTuple):
     """The greatest relative error, as a multiple of the unit roundoff."""
 
 
+def erfc_shape(q: mpf) -> mpf:
+    """What is left of erfc without its decay. It lies between 1 and 1.3 for all positive z."""
+    z = 4 * (1 + q) / (1 - q)
+    return (1 + 2 * z) * mp.exp(z * z) * mp.erfc(z)
+
+
+def erfc_inverse(name: str, start: float, centre: int, end: float) -> Series:
+    """One piece of the y for which erfc(y) = exp(-t^2), for t from `start` to `end`."""
+
+    def solve(x: mpf) -> mpf:
+        t = x + centre
+        return mp.findroot(lambda y: mp.log(mp.erfc(y)) + t * t, t)
+
+    formula = f"erfcinv(exp(-t^2)) = t + P(x), where t = {centre} + x,"
+    interval = start - centre, end - centre
+    return Series(name, formula, solve, lambda x: x + centre, 0, interval, even=False)
+
+
 # Each interval leaves room for a reduction that rounds to the farther of two multiples.
 _ANGLES = (0, 0.805)
 SERIES = (
@@ -75,6 +94,46 @@ SERIES = (
     Series("asin", "asin(x) = x + x^3 P(x^2)", mp.asin, mpf, 3, (0, 0.5)),
     Series("atan", "atan(x) = x + x^3 P(x^2)", mp.atan, mpf, 3, (0, 1)),
     Series("tanh", "tanh(x) = x + x^3 P(x^2)", mp.tanh, mpf, 3, (0, 0.625)),
+    Series("erf", "erf(x) = x + x P(x^2)", mp.erf, mpf, 1, (0, 1)),
+    Series(
+        "erfc",
+        "(1 + 2 z) exp(z^2) erfc(z) = 1 + P(x), where x = (z - 4) / (z + 4),",
+        erfc_shape,
+        lambda x: mpf(1),
+        0,
+        (-0.78, 0.75),
+        even=False,
+    ),
+    Series("erfinv", "erfinv(x) = x + x P(x^2)", mp.erfinv, mpf, 1, (0, 0.75)),
+    erfc_inverse("erfcinv_near", 1.125, 2, 3),
+    erfc_inverse("erfcinv_middle", 3, 5, 8),
+    erfc_inverse("erfcinv_far", 8, 16, 27.5),
+    Series(
+        "gammaln",
+        "gammaln(2 + x) = x/2 + x P(x)",
+        lambda x: mp.loggamma(2 + x),
+        lambda x: x / 2,
+        1,
+        (-0.5, 0.5),
+        even=False,
+    ),
+    # These two are added to logarithms, so it is their absolute error that counts.
+    Series(
+        "stirling",
+        "1 + log(n! / (sqrt(2 pi n) (n / e)^n)) = 1 + x P(x^2), where x = 1 / n,",
+        lambda x: 1 + mp.loggamma(1 + 1 / x) - mp.log(2 * mp.pi / x) / 2 + (mp.log(x) + 1) / x,
+        lambda x: mpf(1),
+        1,
+        (0, 0.125),
+    ),
+    Series(
+        "reflection",
+        "1 + log(pi x / sin(pi x)) = 1 + x^2 P(x^2)",
+        lambda x: 1 - mp.log(mp.sincpi(x)),
+        lambda x: mpf(1),
+        2,
+        (0, 0.5),
+    ),
 )
 
 
@@ -91,19 +150,25 @@ def parts(value: mpf, *lengths: int) -> list[mpf]:
     return found
 
 
+@cache
+def samples(series: Series) -> dict[mpf, mpf]:
+    """The function at Chebyshev nodes."""
+    start, end = series.interval
+    nodes = [start + (end - start) * mp.sinpi(mpf(i) / (2 * NODES)) ** 2 for i in range(NODES + 1)]
+    return {x: series.function(x) for x in nodes if abs(x) > 1e-9}  # the relative error is 0 / 0
+
+
+@cache
 def fit(series: Series, terms: int, bits: int) -> tuple[list[mpf], mpf]:
     """Coefficients from the lowest up, and their greatest relative error in unit roundoffs.
 
     Least squares at Chebyshev nodes comes close to the minimax polynomial. The coefficients are
     rounded one at a time, and the later ones fitted again to make up for it.
     """
-    start, end = series.interval
-    nodes = [start + (end - start) * mp.sinpi(mpf(i) / (2 * NODES)) ** 2 for i in range(NODES + 1)]
-    nodes = [x for x in nodes if abs(x) > 1e-9]  # where the relative error is 0 / 0
-    errors = [1 - series.head(x) / series.function(x) for x in nodes]
+    values = samples(series)
+    errors = [1 - series.head(x) / value for x, value in values.items()]
     powers = [series.factor_power + (2 if series.even else 1) * term for term in range(terms)]
-    weights = [1 / series.function(x) for x in nodes]
-    columns = [[w * x**power for x, w in zip(nodes, weights, strict=True)] for power in powers]
+    columns = [[x**power / value for x, value in values.items()] for power in powers]
     gram = mp.matrix([[mp.fdot(a, b) for a in columns] for b in columns])
     coefficients = []
     for term, column in enumerate(columns):
@@ -116,8 +181,11 @@ def fit(series: Series, terms: int, bits: int) -> tuple[list[mpf], mpf]:
 
 def polynomial(series: Series, width: Width) -> str:
     """The shortest polynomial that meets the tolerance, by Horner's rule."""
-    fits = (fit(series, terms, width.bits) for terms in count(2))
-    coefficients, error = next(found for found in fits if found[1] < series.tolerance)
+    lengths = range(2, width.bits * 2 // 3)
+    first = bisect_left(
+        lengths, True, key=lambda n: fit(series, n, width.bits)[1] < series.tolerance
+    )
+    coefficients, error = fit(series, lengths[first], width.bits)
     highest, *others = map(width.literal, reversed(coefficients))
     name = f"{series.name}_series_{width.suffix}"
     return "\n".join(
@@ -145,6 +213,8 @@ def constants(width: Width) -> Iterator[str]:
         "TWO_THIRDS": parts(mpf(2) / 3, bits, bits),
         "QUARTERS_PER_RADIAN": parts(2 / mp.pi, bits),
         "QUARTER_TURN": parts(mp.pi / 2, bits, bits, bits),
+        "SQRT_HALF": parts(mp.sqrt(0.5), bits, bits),
+        "LOG_SQRT_TURN": parts(mp.log(2 * mp.pi) / 2, bits),
     }
     for stem, values in table.items():
         name = f"{stem}_{width.suffix}"

@@ -124,7 +124,7 @@ OPS: dict[str, Op] = {
     "random_normal": Op(120),
     "random_gamma": Op(300, loops=16),
     "random_poisson": Op(300, loops=88),
-    "random_binomial": Op(450, loops=88),
+    "random_binomial": Op(450, loops=89),
 }
 
 

@@ -24,6 +24,14 @@ const float QUARTERS_PER_RADIAN_f32 =
 const vec3 QUARTER_TURN_f32 =
     vec3(1.5707964, -4.371139e-08, -1.7151245e-15);
 
+// @routine SQRT_HALF_f32
+const vec2 SQRT_HALF_f32 =
+    vec2(0.70710677, 1.21016175e-08);
+
+// @routine LOG_SQRT_TURN_f32
+const float LOG_SQRT_TURN_f32 =
+    float(0.9189385);
+
 // @routine two_over_pi_f32
 // The integer part of 2^198 * 2/pi, in blocks of 16 bytes from the lowest up.
 uvec4 two_over_pi_f32(uint block) {
@@ -145,6 +153,144 @@ float tanh_series_f32(float v) {
     return p;
 }
 
+// @routine erf_series_f32
+// erf(x) = x + x P(x^2) on [0, 1],
+// with a relative error of 0.024 * 2^-24.
+float erf_series_f32(float v) {
+    precise float p = 7.908917e-05;
+    p = fma(p, v, -0.00080277276);
+    p = fma(p, v, 0.005190448);
+    p = fma(p, v, -0.026855014);
+    p = fma(p, v, 0.11283617);
+    p = fma(p, v, -0.3761263);
+    p = fma(p, v, 0.12837917);
+    return p;
+}
+
+// @routine erfc_series_f32
+// (1 + 2 z) exp(z^2) erfc(z) = 1 + P(x), where x = (z - 4) / (z + 4), on [-0.78, 0.75],
+// with a relative error of 0.25 * 2^-24.
+float erfc_series_f32(float v) {
+    precise float p = -0.00046994383;
+    p = fma(p, v, 0.004675386);
+    p = fma(p, v, -0.01641391);
+    p = fma(p, v, 0.037384167);
+    p = fma(p, v, -0.06625486);
+    p = fma(p, v, 0.0936759);
+    p = fma(p, v, -0.101051174);
+    p = fma(p, v, 0.068103164);
+    p = fma(p, v, 0.015380406);
+    p = fma(p, v, -0.1396213);
+    p = fma(p, v, 0.23299511);
+    return p;
+}
+
+// @routine erfinv_series_f32
+// erfinv(x) = x + x P(x^2) on [0, 0.75],
+// with a relative error of 0.13 * 2^-24.
+float erfinv_series_f32(float v) {
+    precise float p = 0.73794055;
+    p = fma(p, v, -1.2656386);
+    p = fma(p, v, 1.0933338);
+    p = fma(p, v, -0.4348553);
+    p = fma(p, v, 0.17930666);
+    p = fma(p, v, 0.04484819);
+    p = fma(p, v, 0.08832838);
+    p = fma(p, v, 0.1274785);
+    p = fma(p, v, 0.23201494);
+    p = fma(p, v, -0.11377308);
+    return p;
+}
+
+// @routine erfcinv_near_series_f32
+// erfcinv(exp(-t^2)) = t + P(x), where t = 2 + x, on [-0.875, 1],
+// with a relative error of 0.18 * 2^-24.
+float erfcinv_near_series_f32(float v) {
+    precise float p = -5.862763e-05;
+    p = fma(p, v, 0.00022780892);
+    p = fma(p, v, -0.00054675597);
+    p = fma(p, v, 0.0012707247);
+    p = fma(p, v, -0.0027688153);
+    p = fma(p, v, 0.005158017);
+    p = fma(p, v, -0.00715637);
+    p = fma(p, v, 0.0008936127);
+    p = fma(p, v, 0.049553055);
+    p = fma(p, v, -0.33181167);
+    return p;
+}
+
+// @routine erfcinv_middle_series_f32
+// erfcinv(exp(-t^2)) = t + P(x), where t = 5 + x, on [-2, 3],
+// with a relative error of 0.27 * 2^-24.
+float erfcinv_middle_series_f32(float v) {
+    precise float p = -1.509552e-08;
+    p = fma(p, v, 1.2410412e-07);
+    p = fma(p, v, -3.6241426e-07);
+    p = fma(p, v, 4.3486048e-07);
+    p = fma(p, v, 1.7508723e-06);
+    p = fma(p, v, -3.4226563e-05);
+    p = fma(p, v, 0.00035350327);
+    p = fma(p, v, -0.0030160325);
+    p = fma(p, v, 0.024620917);
+    p = fma(p, v, -0.22061512);
+    return p;
+}
+
+// @routine erfcinv_far_series_f32
+// erfcinv(exp(-t^2)) = t + P(x), where t = 16 + x, on [-8, 11.5],
+// with a relative error of 0.25 * 2^-24.
+float erfcinv_far_series_f32(float v) {
+    precise float p = 2.498983e-13;
+    p = fma(p, v, -8.098569e-12);
+    p = fma(p, v, 1.1343067e-10);
+    p = fma(p, v, -1.5780679e-09);
+    p = fma(p, v, 3.1779052e-08);
+    p = fma(p, v, -6.260055e-07);
+    p = fma(p, v, 1.1805146e-05);
+    p = fma(p, v, -0.00022799482);
+    p = fma(p, v, 0.004608241);
+    p = fma(p, v, -0.10472899);
+    return p;
+}
+
+// @routine gammaln_series_f32
+// gammaln(2 + x) = x/2 + x P(x) on [-0.5, 0.5],
+// with a relative error of 0.057 * 2^-24.
+float gammaln_series_f32(float v) {
+    precise float p = -0.00026391662;
+    p = fma(p, v, 0.0005665343);
+    p = fma(p, v, -0.0011814862);
+    p = fma(p, v, 0.0028806732);
+    p = fma(p, v, -0.007386664);
+    p = fma(p, v, 0.02058136);
+    p = fma(p, v, -0.06735228);
+    p = fma(p, v, 0.32246703);
+    p = fma(p, v, -0.077215664);
+    return p;
+}
+
+// @routine stirling_series_f32
+// 1 + log(n! / (sqrt(2 pi n) (n / e)^n)) = 1 + x P(x^2), where x = 1 / n, on [0, 0.125],
+// with a relative error of 0.026 * 2^-24.
+float stirling_series_f32(float v) {
+    precise float p = -0.0027626453;
+    p = fma(p, v, 0.083333276);
+    return p;
+}
+
+// @routine reflection_series_f32
+// 1 + log(pi x / sin(pi x)) = 1 + x^2 P(x^2) on [0, 0.5],
+// with a relative error of 0.049 * 2^-24.
+float reflection_series_f32(float v) {
+    precise float p = 0.37131894;
+    p = fma(p, v, 0.12203067);
+    p = fma(p, v, 0.26449895);
+    p = fma(p, v, 0.33798927);
+    p = fma(p, v, 0.5412032);
+    p = fma(p, v, 1.6449336);
+    return p;
+}
+
 // @routine LN_2_f64
 const dvec2 LN_2_f64 =
     dvec2(0.6931471805598903lf, 5.497923018708371e-14lf);
@@ -168,6 +314,14 @@ const double QUARTERS_PER_RADIAN_f64 =
 // @routine QUARTER_TURN_f64
 const dvec3 QUARTER_TURN_f64 =
     dvec3(1.5707963267948966lf, 6.123233995736766e-17lf, -1.4973849048591698e-33lf);
+
+// @routine SQRT_HALF_f64
+const dvec2 SQRT_HALF_f64 =
+    dvec2(0.7071067811865476lf, -4.833646656726457e-17lf);
+
+// @routine LOG_SQRT_TURN_f64
+const double LOG_SQRT_TURN_f64 =
+    double(0.9189385332046728lf);
 
 // @routine two_over_pi_f64
 // The integer part of 2^1158 * 2/pi, in blocks of 16 bytes from the lowest up.
@@ -352,5 +506,235 @@ double tanh_series_f64(double v) {
     p = fma(p, v, -0.053968253934176424lf);
     p = fma(p, v, 0.13333333333269665lf);
     p = fma(p, v, -0.33333333333332926lf);
+    return p;
+}
+
+// @routine erf_series_f64
+// erf(x) = x + x P(x^2) on [0, 1],
+// with a relative error of 0.12 * 2^-53.
+double erf_series_f64(double v) {
+    precise double p = -7.775927610687788e-10lf;
+    p = fma(p, v, 1.3708861425261511e-08lf);
+    p = fma(p, v, -1.620575683227008e-07lf);
+    p = fma(p, v, 1.644704719034028e-06lf);
+    p = fma(p, v, -1.492470417299417e-05lf);
+    p = fma(p, v, 0.0001205529305909899lf);
+    p = fma(p, v, -0.0008548325907350536lf);
+    p = fma(p, v, 0.0052239776055093lf);
+    p = fma(p, v, -0.02686617064300606lf);
+    p = fma(p, v, 0.11283791670943145lf);
+    p = fma(p, v, -0.3761263890318347lf);
+    p = fma(p, v, 0.12837916709551256lf);
+    return p;
+}
+
+// @routine erfc_series_f64
+// (1 + 2 z) exp(z^2) erfc(z) = 1 + P(x), where x = (z - 4) / (z + 4), on [-0.78, 0.75],
+// with a relative error of 0.29 * 2^-53.
+double erfc_series_f64(double v) {
+    precise double p = -9.084158243095306e-09lf;
+    p = fma(p, v, 7.387439213485542e-08lf);
+    p = fma(p, v, 5.834815899440931e-08lf);
+    p = fma(p, v, -7.811116226193416e-07lf);
+    p = fma(p, v, 3.097219940454075e-07lf);
+    p = fma(p, v, 5.678363449525442e-06lf);
+    p = fma(p, v, -1.1231305827028637e-05lf);
+    p = fma(p, v, -2.438539862683291e-05lf);
+    p = fma(p, v, 0.00015062505619335554lf);
+    p = fma(p, v, -0.00019926056889430966lf);
+    p = fma(p, v, -0.0007577740640821622lf);
+    p = fma(p, v, 0.00503197066267216lf);
+    p = fma(p, v, -0.016197733948569343lf);
+    p = fma(p, v, 0.037167515464449366lf);
+    p = fma(p, v, -0.06633036582109135lf);
+    p = fma(p, v, 0.0937328350026467lf);
+    p = fma(p, v, -0.10103906603593696lf);
+    p = fma(p, v, 0.06809705425457635lf);
+    p = fma(p, v, 0.015379652102613772lf);
+    p = fma(p, v, -0.13962111684056158lf);
+    p = fma(p, v, 0.23299511862555253lf);
+    return p;
+}
+
+// @routine erfinv_series_f64
+// erfinv(x) = x + x P(x^2) on [0, 0.75],
+// with a relative error of 0.16 * 2^-53.
+double erfinv_series_f64(double v) {
+    precise double p = 25.201604497839714lf;
+    p = fma(p, v, -129.54071091232183lf);
+    p = fma(p, v, 313.6115708374856lf);
+    p = fma(p, v, -472.0046614479317lf);
+    p = fma(p, v, 493.2674611060559lf);
+    p = fma(p, v, -378.91502993799986lf);
+    p = fma(p, v, 221.24741540638746lf);
+    p = fma(p, v, -100.11600328264544lf);
+    p = fma(p, v, 35.55904597194116lf);
+    p = fma(p, v, -9.923471086462877lf);
+    p = fma(p, v, 2.2167090448461813lf);
+    p = fma(p, v, -0.35514212779116966lf);
+    p = fma(p, v, 0.07925437779456089lf);
+    p = fma(p, v, 0.02638045208403719lf);
+    p = fma(p, v, 0.03687937712029244lf);
+    p = fma(p, v, 0.04281318167619909lf);
+    p = fma(p, v, 0.0517322225677253lf);
+    p = fma(p, v, 0.0649595928917454lf);
+    p = fma(p, v, 0.08655212963759168lf);
+    p = fma(p, v, 0.127556175302347lf);
+    p = fma(p, v, 0.2320136665346644lf);
+    p = fma(p, v, -0.11377307454724199lf);
+    return p;
+}
+
+// @routine erfcinv_near_series_f64
+// erfcinv(exp(-t^2)) = t + P(x), where t = 2 + x, on [-0.875, 1],
+// with a relative error of 0.056 * 2^-53.
+double erfcinv_near_series_f64(double v) {
+    precise double p = -6.44221498152281e-10lf;
+    p = fma(p, v, 2.3336638036265273e-09lf);
+    p = fma(p, v, -2.195752654272501e-09lf);
+    p = fma(p, v, -1.0375600740006824e-09lf);
+    p = fma(p, v, 3.739352766797626e-09lf);
+    p = fma(p, v, -1.4686259122132501e-08lf);
+    p = fma(p, v, 6.264442965402922e-08lf);
+    p = fma(p, v, -1.8469090038656665e-07lf);
+    p = fma(p, v, 4.379208866083201e-07lf);
+    p = fma(p, v, -8.949717896191181e-07lf);
+    p = fma(p, v, 1.4977491171852495e-06lf);
+    p = fma(p, v, -1.563776606155476e-06lf);
+    p = fma(p, v, -1.6102914787905886e-06lf);
+    p = fma(p, v, 1.634068984396131e-05lf);
+    p = fma(p, v, -6.484247743956115e-05lf);
+    p = fma(p, v, 0.00020030434525142304lf);
+    p = fma(p, v, -0.0005371023084943433lf);
+    p = fma(p, v, 0.0012898648063146634lf);
+    p = fma(p, v, -0.0027734534224652034lf);
+    p = fma(p, v, 0.005152084518738817lf);
+    p = fma(p, v, -0.007155583524959087lf);
+    p = fma(p, v, 0.0008943139900687818lf);
+    p = fma(p, v, 0.04955302317104722lf);
+    p = fma(p, v, -0.3318116839415035lf);
+    return p;
+}
+
+// @routine erfcinv_middle_series_f64
+// erfcinv(exp(-t^2)) = t + P(x), where t = 5 + x, on [-2, 3],
+// with a relative error of 0.057 * 2^-53.
+double erfcinv_middle_series_f64(double v) {
+    precise double p = -4.467658552590323e-19lf;
+    p = fma(p, v, 7.979769235885653e-18lf);
+    p = fma(p, v, -6.209071444184425e-17lf);
+    p = fma(p, v, 3.0920773105734795e-16lf);
+    p = fma(p, v, -1.4704664910705297e-15lf);
+    p = fma(p, v, 8.418354721014904e-15lf);
+    p = fma(p, v, -4.911652519750963e-14lf);
+    p = fma(p, v, 2.6631618242810056e-13lf);
+    p = fma(p, v, -1.393395030670715e-12lf);
+    p = fma(p, v, 7.204286470739692e-12lf);
+    p = fma(p, v, -3.6590361853607115e-11lf);
+    p = fma(p, v, 1.8134307366808499e-10lf);
+    p = fma(p, v, -8.73528436767118e-10lf);
+    p = fma(p, v, 4.0608609896756315e-09lf);
+    p = fma(p, v, -1.796964430447608e-08lf);
+    p = fma(p, v, 7.361555429567816e-08lf);
+    p = fma(p, v, -2.60737575419604e-07lf);
+    p = fma(p, v, 6.135720369164481e-07lf);
+    p = fma(p, v, 1.314893316981991e-06lf);
+    p = fma(p, v, -3.4487505877184066e-05lf);
+    p = fma(p, v, 0.0003541235659150887lf);
+    p = fma(p, v, -0.0030158730362200713lf);
+    p = fma(p, v, 0.024620686646580778lf);
+    p = fma(p, v, -0.22061514136666446lf);
+    return p;
+}
+
+// @routine erfcinv_far_series_f64
+// erfcinv(exp(-t^2)) = t + P(x), where t = 16 + x, on [-8, 11.5],
+// with a relative error of 0.17 * 2^-53.
+double erfcinv_far_series_f64(double v) {
+    precise double p = 4.488360723555624e-34lf;
+    p = fma(p, v, -2.591922874659511e-32lf);
+    p = fma(p, v, 4.929254394046025e-31lf);
+    p = fma(p, v, -1.0998977567108874e-30lf);
+    p = fma(p, v, -6.978900074469788e-29lf);
+    p = fma(p, v, 3.5148406729094185e-28lf);
+    p = fma(p, v, 1.1239947127026297e-26lf);
+    p = fma(p, v, -1.2671113260222073e-25lf);
+    p = fma(p, v, -2.7786703312131037e-25lf);
+    p = fma(p, v, 1.1700877935829312e-23lf);
+    p = fma(p, v, -1.3595926773793835e-22lf);
+    p = fma(p, v, 3.333724881008004e-21lf);
+    p = fma(p, v, -8.608001139455381e-20lf);
+    p = fma(p, v, 1.8539890671787802e-18lf);
+    p = fma(p, v, -3.734269635304528e-17lf);
+    p = fma(p, v, 7.341630786092824e-16lf);
+    p = fma(p, v, -1.4163140577856101e-14lf);
+    p = fma(p, v, 2.6927728725816013e-13lf);
+    p = fma(p, v, -5.06982859027202e-12lf);
+    p = fma(p, v, 9.488084442824086e-11lf);
+    p = fma(p, v, -1.7708883640909032e-09lf);
+    p = fma(p, v, 3.307626893656065e-08lf);
+    p = fma(p, v, -6.20785313636171e-07lf);
+    p = fma(p, v, 1.1776071665938995e-05lf);
+    p = fma(p, v, -0.0002280509127293605lf);
+    p = fma(p, v, 0.004608406429725311lf);
+    p = fma(p, v, -0.10472887443968373lf);
+    return p;
+}
+
+// @routine gammaln_series_f64
+// gammaln(2 + x) = x/2 + x P(x) on [-0.5, 0.5],
+// with a relative error of 0.12 * 2^-53.
+double gammaln_series_f64(double v) {
+    precise double p = 2.9443129440955124e-07lf;
+    p = fma(p, v, -5.81516910826172e-07lf);
+    p = fma(p, v, 9.032709727544884e-07lf);
+    p = fma(p, v, -1.9739125337744036e-06lf);
+    p = fma(p, v, 4.392106054652231e-06lf);
+    p = fma(p, v, -9.456456223903647e-06lf);
+    p = fma(p, v, 2.0503854904270446e-05lf);
+    p = fma(p, v, -4.492369007878232e-05lf);
+    p = fma(p, v, 9.945790615310412e-05lf);
+    p = fma(p, v, -0.00022315498223688762lf);
+    p = fma(p, v, 0.0005096694976394623lf);
+    p = fma(p, v, -0.0011927539006530896lf);
+    p = fma(p, v, 0.002890510331761137lf);
+    p = fma(p, v, -0.007385551028948802lf);
+    p = fma(p, v, 0.02058080842776677lf);
+    p = fma(p, v, -0.06735230105319541lf);
+    p = fma(p, v, 0.3224670334241133lf);
+    p = fma(p, v, -0.07721566490153287lf);
+    return p;
+}
+
+// @routine stirling_series_f64
+// 1 + log(n! / (sqrt(2 pi n) (n / e)^n)) = 1 + x P(x^2), where x = 1 / n, on [0, 0.125],
+// with a relative error of 0.022 * 2^-53.
+double stirling_series_f64(double v) {
+    precise double p = -0.0016360683769153503lf;
+    p = fma(p, v, 0.0008365784498768791lf);
+    p = fma(p, v, -0.0005951916911806313lf);
+    p = fma(p, v, 0.0007936505915152123lf);
+    p = fma(p, v, -0.00277777777740643lf);
+    p = fma(p, v, 0.08333333333333315lf);
+    return p;
+}
+
+// @routine reflection_series_f64
+// 1 + log(pi x / sin(pi x)) = 1 + x^2 P(x^2) on [0, 0.5],
+// with a relative error of 0.12 * 2^-53.
+double reflection_series_f64(double v) {
+    precise double p = 0.45460588898050047lf;
+    p = fma(p, v, -0.29850273277811923lf);
+    p = fma(p, v, 0.2885200806252495lf);
+    p = fma(p, v, 0.03671464563123759lf);
+    p = fma(p, v, 0.12462392624003385lf);
+    p = fma(p, v, 0.12301616912861918lf);
+    p = fma(p, v, 0.1430684263478243lf);
+    p = fma(p, v, 0.16669347749045024lf);
+    p = fma(p, v, 0.20019958159355206lf);
+    p = fma(p, v, 0.25101931914034326lf);
+    p = fma(p, v, 0.3391143543416803lf);
+    p = fma(p, v, 0.5411616168525702lf);
+    p = fma(p, v, 1.6449340668482353lf);
     return p;
 }

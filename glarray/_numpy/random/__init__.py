@@ -1,0 +1,1 @@
+"""Random numbers: the stream of bits, the distributions, and the two kinds of generator."""

@@ -1,0 +1,123 @@
+"""The state behind a generator, and recording the ops that draw from it."""
+
+import threading
+from typing import Any
+
+import numpy as np
+from numpy.random import BitGenerator, SeedSequence
+
+from glarray._array import convert, primitives, views
+from glarray._array.core import ndarray
+from glarray._engine.device import Device
+from glarray._graph.dtypes import INT64, UINT64, DType
+from glarray._graph.layout import Shape, dense
+from glarray._graph.node import Kind
+
+_NAME = "Philox4x32-10"
+_STATE_FORMAT = 1
+
+
+class Stream:
+    """A key, and a count of the draws made with it. A draw is an array of any size."""
+
+    def __init__(self, seed: Any) -> None:
+        self._lock = threading.Lock()
+        self.restart(seed)
+
+    def restart(self, seed: Any, draws: int = 0) -> None:
+        seeds = _as_seed_sequence(seed)
+        key = int(seeds.generate_state(1, np.uint64)[0])
+        with self._lock:
+            self._seeds, self._key, self._draws = seeds, key, draws
+
+    def advance(self) -> tuple[int, int]:
+        """The number of a draw that no other caller gets, and the key."""
+        with self._lock:
+            self._draws += 1
+            return self._draws - 1, self._key
+
+    def spawn(self, count: int) -> list[SeedSequence]:
+        with self._lock:
+            return self._seeds.spawn(count)
+
+    def save(self) -> dict[str, Any]:
+        with self._lock:
+            return {
+                "bit_generator": _NAME,
+                "format": _STATE_FORMAT,
+                "seed": self._seeds.state,
+                "draws": self._draws,
+            }
+
+    def restore(self, state: Any) -> None:
+        if not isinstance(state, dict) or state.get("bit_generator") != _NAME:
+            raise ValueError(f"state must be that of one of glarray's {_NAME} generators")
+        if state["format"] != _STATE_FORMAT:
+            raise ValueError(f"this state has format {state['format']}; upgrade glarray to use it")
+        self.restart(SeedSequence(**state["seed"]), state["draws"])
+
+
+def _as_seed_sequence(seed: Any) -> SeedSequence:
+    if isinstance(seed, SeedSequence):
+        return seed
+    if isinstance(seed, BitGenerator | np.random.Generator | np.random.RandomState):
+        seed = int.from_bytes(np.random.default_rng(seed).bytes(16), "little")
+    elif isinstance(seed, ndarray):
+        seed = seed.tolist()
+    return SeedSequence(seed)
+
+
+class Draws:
+    """Draws arrays of one shape and float dtype, each independent of the others."""
+
+    def __init__(self, stream: Stream, shape: Shape, dtype: DType, device: Device) -> None:
+        self._stream = stream
+        self._floats = dense(device, dtype, shape)
+
+    def bits(self) -> ndarray:
+        return self._record("random_bits", UINT64)
+
+    def up_to(self, largest: Any) -> ndarray:
+        """From zero to `largest` inclusive, as uint64."""
+        return self._record("random_up_to", UINT64, (largest, UINT64))
+
+    def uniform(self, low: Any = 0.0, width: Any = 1.0) -> ndarray:
+        return self._of_floats("random_uniform", low, width)
+
+    def exponential(self, scale: Any = 1.0) -> ndarray:
+        return self._of_floats("random_exponential", scale)
+
+    def normal(self, loc: Any = 0.0, scale: Any = 1.0) -> ndarray:
+        return self._of_floats("random_normal", loc, scale)
+
+    def gamma(self, shape: Any) -> ndarray:
+        return self._of_floats("random_gamma", shape)
+
+    def poisson(self, mean: Any) -> ndarray:
+        """As floats."""
+        return self._of_floats("random_poisson", mean)
+
+    def binomial(self, n: Any, p: Any) -> ndarray:
+        return self._record("random_binomial", INT64, (n, INT64), (p, self._floats.dtype))
+
+    def _of_floats(self, name: str, *parameters: Any) -> ndarray:
+        dtype = self._floats.dtype
+        return self._record(name, dtype, *((value, dtype) for value in parameters))
+
+    def _record(self, name: str, dtype: DType, *parameters: tuple[Any, DType]) -> ndarray:
+        device, shape = self._floats.device, self._floats.shape
+        draw, key = self._stream.advance()
+        positions = primitives.reshaped(primitives.iota(self._floats.size, device), shape)
+        arguments = (positions, UINT64), (draw, UINT64), (key, UINT64), *parameters
+        operands = [
+            views.broadcast(
+                primitives.constant(value, takes, (), device)
+                if type(value) in (int, float)
+                else convert.as_array(value, device, takes),
+                shape,
+            )
+            for value, takes in arguments
+        ]
+        takes = tuple(takes for _, takes in arguments)
+        node = primitives.derive(Kind.MAP, name, dense(device, dtype, shape), operands, takes)
+        return primitives.as_scalar(primitives.whole(node))
