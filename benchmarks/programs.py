@@ -172,3 +172,45 @@ SINGLE = {
     # Each row's constant term is 250 times the rest, and its rounding reaches them.
     "rfft": Program(lambda xp, a: xp.fft.rfft(a), many(1, 16384, 4096), tolerance=1e-4),
 }
+
+
+def matrices(*shape: int, columns: int = 0) -> Callable[[Uniform], list[np.ndarray]]:
+    """Positive-definite matrices whose condition number is about 5, and any right-hand sides."""
+
+    def make(uniform: Uniform) -> list[np.ndarray]:
+        x, n = uniform(*shape) - 1, shape[-1]
+        a = x @ x.mT * (12 / n) + np.eye(n, dtype=x.dtype)
+        return [a, uniform(*shape[:-1], columns)] if columns else [a]
+
+    return make
+
+
+def qr(xp, a):
+    q, r = xp.linalg.qr(a)
+    return xp.stack([xp.abs(q), xp.abs(r)])
+
+
+def eigh(xp, a):
+    values, vectors = xp.linalg.eigh(a)
+    return (vectors * xp.sqrt(values)) @ vectors.mT
+
+
+def svd(xp, a):
+    u, values, vh = xp.linalg.svd(a)
+    return (u * xp.sqrt(values)) @ vh
+
+
+def solve(xp, a, b):
+    return xp.linalg.solve(a, b)
+
+
+# The signs of the factors are free, so each program gives something that is unique: magnitudes,
+# or the matrix's square root. Elements near zero have the rounding errors of the large ones.
+FACTORIZATIONS = {
+    "solve": Program(solve, matrices(512, 512, columns=16), tolerance=1e-4),
+    "small_solves": Program(solve, matrices(1 << 16, 8, 8, columns=1), tolerance=1e-4),
+    "cholesky": Program(lambda xp, a: xp.linalg.cholesky(a), matrices(512, 512), tolerance=1e-4),
+    "qr": Program(qr, matrices(512, 512), tolerance=1e-3),
+    "eigh": Program(eigh, matrices(512, 512), tolerance=1e-3),
+    "svd": Program(svd, matrices(512, 512), tolerance=1e-3),
+}
