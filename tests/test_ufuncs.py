@@ -142,19 +142,24 @@ def test_long_float_reductions():
     check(program, sample((30, 100), "float32"), rtol=1e-5)
 
 
-@pytest.mark.parametrize("name", ["add", "subtract", "gcd", "floor_divide"])
+@pytest.mark.parametrize("name", ["add", "subtract", "bitwise_left_shift"])
 def test_methods_combine_from_the_left(name):
     def program(xp, x, mask):
         f = getattr(xp, name)
         return (
             f.reduce(x, 1, x.dtype, keepdims=True),
-            f.reduce(x, 1, x.dtype, initial=3000, where=mask),
+            f.reduce(x, 1, x.dtype, initial=3, where=mask),
             f.accumulate(x, 1, x.dtype),
             f.reduceat(x, [0, 3, 3, 1, 2], 1, x.dtype),
         )
 
-    x = np.array([[6000, -4, 6, 2, 8], [-9000, 3, 9, -3, 6]], "int32")
+    x = np.array([[60, 4, 6, 2, 8], [-90, 3, 1, 5, 2]], "int32")
     check(program, x, sample(x.shape, "bool"))
+
+
+def test_common_divisors_and_multiples_reduce():
+    x = np.array([60, -18, 7], "int32")
+    check(lambda xp, x: (xp.gcd.reduce(x, where=x != 7), xp.lcm.reduce(x)), x)
 
 
 def test_division_does_not_overflow_where_numpy_does_not():

@@ -272,7 +272,7 @@ def mean(
     count = _count(x, axes, keepdims, where)
     if where is True and not count:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
-    total = reduce("sum", x, axes, work, None, keepdims, None, where)
+    total = reduce("sum", x, axis, work, None, keepdims, None, where)
     return returned(_divided(total, count, result), out)
 
 
@@ -305,14 +305,14 @@ def var(
     if where is True and count <= ddof:
         warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)
     if mean is None:
-        mean = _divided(reduce("sum", x, axes, work, None, True, None, where), count, work)
+        mean = _divided(reduce("sum", x, axis, work, None, True, None, where), count, work)
     deviations = x - mean
     if deviations.dtype.kind == "c":
         real, imag = (views.component(deviations, real_dtype(deviations.dtype), n) for n in (0, 1))
         squares = real * real + imag * imag
     else:
         squares = deviations * deviations
-    total = reduce("sum", squares, axes, real_dtype(work), None, keepdims, None, where)
+    total = reduce("sum", squares, axis, real_dtype(work), None, keepdims, None, where)
     if where is not True:
         count = primitives.reshaped(count, total.shape)
     result = result if dtype is not None else real_dtype(result)

@@ -71,8 +71,8 @@ def comparisons(xp, x):
 
 CASES = [
     each("abs absolute fabs negative positive sign square reciprocal conj conjugate", X),
-    each("ceil floor trunc fix rint round around signbit logical_not real imag modf frexp", ODD),
-    each("isnan isinf isfinite isposinf isneginf isreal iscomplex nan_to_num", ODD),
+    each("ceil floor trunc fix rint round around real imag modf frexp nan_to_num", ODD),
+    each("isnan isinf isfinite isposinf isneginf isreal iscomplex signbit logical_not", ODD),
     each("deg2rad radians rad2deg degrees spacing", X),
     each("acos arccos asin arcsin atan arctan atanh arctanh asinh arcsinh", X / 2, **CLOSE),
     each("acosh arccosh log log1p log2 log10 sqrt cbrt", abs(X) + 1, **CLOSE),
@@ -83,7 +83,8 @@ CASES = [
     each("equal not_equal less less_equal greater greater_equal", M // 50, N // 50),
     each("logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor", M // 50, N),
     each("bitwise_left_shift left_shift bitwise_right_shift right_shift", M, N % 8),
-    each("bitwise_invert bitwise_not invert bitwise_count", M),
+    each("bitwise_invert bitwise_not invert", M),
+    each("bitwise_count", M),
     each("ldexp", X, N),
     each("angle exp2 isreal iscomplex real_if_close", Z, **CLOSE),
     each("nan_to_num", np.stack([ODD, ODD[::-1]], 1).view("complex64")),
