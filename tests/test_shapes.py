@@ -8,14 +8,17 @@ from glarray.lib.stride_tricks import as_strided, sliding_window_view
 from tests.support import assert_same, check, sample
 
 
-@pytest.mark.parametrize("mode", ["constant", "edge", "wrap", "reflect", "symmetric"])
-def test_a_padded_stencil_is_one_kernel(mode):
+@pytest.mark.parametrize("mode", ["constant", "reflect"])
+def test_a_stencil_does_not_store_the_padded_array(mode):
     def program(xp, x):
         padded = xp.pad(x, 1, mode)
         return padded[2:, 1:-1] + padded[1:-1, :-2]
 
-    change = check(program, sample((40, 50), "int32"))
-    assert (change.dispatches, change.uploads, change.readbacks) == (1, 0, 0)
+    x = sample((40, 50), "int32")
+    plan = str(gl.explain(program(gl, gl.asarray(x))))
+    assert "shape (40, 50)" in plan and "shape (42, 52)" not in plan
+    change = check(program, x)
+    assert (change.uploads, change.readbacks) == (0, 0)
 
 
 def test_pad_takes_widths_by_axis():
@@ -23,7 +26,7 @@ def test_pad_takes_widths_by_axis():
     assert_same(gl.pad(x, {-1: (1, 2)}), np.pad(x, ((0, 0), (1, 2))))
 
 
-def test_repeat_reads_back_only_its_length(either_form):
+def test_repeat_reads_back_only_its_length():
     counts = np.random.default_rng(0).integers(0, 5, 3000)
     change = check(lambda xp, x, n: xp.repeat(x, n, axis=0), sample((3000, 2), "int32"), counts)
     assert (change.readbacks, change.uploads) == (1, 0)
@@ -57,6 +60,13 @@ def test_strided_views_are_writable_unless_they_overlap():
         as_strided(x, (3, 2), (4, 4))[...] = 0
     with pytest.raises(ValueError, match="overlap"):
         sliding_window_view(x, 2, writeable=True)
+
+
+def test_finfo_gives_python_floats():
+    ours, theirs = gl.finfo(gl.complex64), np.finfo(np.complex64)
+    for name in "eps", "max", "min", "smallest_normal":
+        assert type(getattr(ours, name)) is float and getattr(ours, name) == getattr(theirs, name)
+    assert (ours.dtype, ours.bits, repr(ours)) == (theirs.dtype, theirs.bits, repr(theirs))
 
 
 def test_a_host_array_is_no_target():

@@ -36,9 +36,28 @@ def can_cast(from_: DTypeLike, to: DTypeLike, /, casting: Any = "safe") -> bool:
     return np.can_cast(_dtype_of(from_), to, casting)
 
 
-def finfo(type: DTypeLike, /) -> "np.finfo[Any]":
-    """The limits of a floating-point dtype, or of that of an array."""
-    return np.finfo(_dtype_of(type))
+class _FloatLimits:
+    """What `numpy.finfo` says, as the Python floats that the standard calls for."""
+
+    def __init__(self, limits: "np.finfo[Any]") -> None:
+        self._limits = limits
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # copying asks for some before `_limits` is set
+            raise AttributeError(name)
+        value = getattr(self._limits, name)
+        return value.item() if isinstance(value, np.generic) else value
+
+    def __repr__(self) -> str:
+        return repr(self._limits)
+
+    def __str__(self) -> str:
+        return str(self._limits)
+
+
+def finfo(type: DTypeLike, /) -> Any:
+    """The limits of a floating-point dtype, or of that of an array: `eps`, `max`, `tiny`..."""
+    return _FloatLimits(np.finfo(_dtype_of(type)))
 
 
 def iinfo(type: DTypeLike, /) -> "np.iinfo[Any]":

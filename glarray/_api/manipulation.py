@@ -21,6 +21,7 @@ from glarray._api._arguments import (
     delivered,
     is_fortran,
 )
+from glarray._api.creation import as_common
 from glarray._api.data_types import result_type
 from glarray._api.indexing import as_positions, gathered
 from glarray._array import convert, host, lines, primitives, views, writes
@@ -78,11 +79,13 @@ def concat(
     casting: str = "same_kind",
 ) -> ndarray:
     """Join arrays along an axis that they have; flattened if `axis` is None."""
-    parts = convert.as_arrays(*arrays)
-    if not parts:
+    if not (given := list(arrays)):
         raise ValueError("need at least one array to concatenate")
+    if axis is None and dtype is None and out is None:  # Python's numbers count as weak
+        given = as_common(convert.device_of(*given), *given)
+    parts = convert.as_arrays(*given)
     if axis is None:
-        parts, axis = [reshape(part, -1) for part in parts], 0
+        parts, axis = [lines.flat(part) for part in parts], 0
     if not parts[0].ndim:
         raise ValueError("zero-dimensional arrays cannot be concatenated")
     axis = as_axis(axis, parts[0].ndim)
@@ -104,7 +107,7 @@ def _joined(
             raise TypeError("arrays are joined into `out` or as `dtype`, but not both")
         dtype = as_target(out, "concatenate").dtype
     dtype = result_type(*given) if dtype is None else as_dtype(dtype)
-    for source in given:
+    for source in given - {dtype}:
         if not np.can_cast(source, dtype, casting):
             raise TypeError(f"Cannot cast from {source} to {dtype} by the rule {casting!r}")
         writes.warn_if_discarding(source, dtype)
@@ -226,7 +229,8 @@ def _shifts(shape: Shape, distances: Shape, axes: Shape) -> Shape:
 
 def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
     """Each element so many times in a row, along an axis or flattened. Counts may differ."""
-    x, counts = convert.as_array(a, convert.device_of(repeats)), as_positions(repeats)
+    counts = as_positions(int(repeats) if type(repeats) is float else repeats)
+    x = convert.as_array(a, convert.device_of(counts))
     if axis is None or not x.ndim:
         x = lines.flat(x)
     axis = as_axis(axis or 0, x.ndim)

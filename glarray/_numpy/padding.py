@@ -1,4 +1,4 @@
-"""`pad`. Most modes are index arithmetic, and fuse into whatever reads the result."""
+"""`pad`. The common modes fuse into whatever reads the result, so it need not be stored."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +13,7 @@ from glarray._array import convert, host, lines, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
 from glarray._graph.dtypes import INT32
+from glarray._numpy.quantiles import median
 from glarray._numpy.types import described
 
 __all__ = ["pad"]
@@ -23,6 +24,7 @@ _STATISTICS: dict[str, Callable[[ndarray, int], ndarray]] = {
     "maximum": lambda x, axis: fold("max", x, [axis]),
     "minimum": lambda x, axis: fold("min", x, [axis]),
     "mean": lambda x, axis: mean(x, axis=axis),
+    "median": lambda x, axis: median(x, axis=axis),
 }
 # The keyword that each mode takes, with its default.
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -47,8 +49,8 @@ def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any)
         raise ValueError(f"unsupported keyword arguments for mode {mode!r}: {unknown}")
     option = next(iter((_OPTIONS[mode] | kwargs).values()), 0)
     shape = tuple(extent + sum(pair) for extent, pair in zip(x.shape, widths, strict=True))
-    if mode in ("constant", "empty") and not described(option).shape:
-        background = full(shape, option, x.dtype, device=x.device)
+    if mode in ("constant", "empty") and not (value := described(option)).shape:
+        background = full(shape, value[()], x.dtype, device=x.device)
         return primitives.overlay(background, x, tuple(before for before, _ in widths))
     if mode != "constant" and not x.size:
         if any(sum(w) for n, w in zip(x.shape, widths, strict=True) if not n):

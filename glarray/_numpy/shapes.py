@@ -18,7 +18,7 @@ from glarray._api._arguments import (
     as_shape,
     is_fortran,
 )
-from glarray._api.creation import asarray, zeros
+from glarray._api.creation import as_number, asarray, zeros
 from glarray._api.manipulation import (
     concat,
     expand_dims,
@@ -31,6 +31,7 @@ from glarray._api.manipulation import (
 from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
 from glarray._graph.layout import Shape
+from glarray._numpy.types import described
 
 __all__ = [
     "append",
@@ -183,19 +184,21 @@ def _blocks_in(nested: Any, depth: int) -> list[tuple[int, ArrayLike]]:
 
 def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> ndarray:
     """`arr` followed by `values`, along an axis or flattened."""
-    return concat([arr, values], axis)
+    return concat(convert.as_arrays(arr, values), axis)
 
 
-def _is_count(indices_or_sections: Any) -> bool:
-    return not getattr(indices_or_sections, "ndim", hasattr(indices_or_sections, "__len__"))
+def _count_in(indices_or_sections: Any) -> int | None:
+    """The number of sections, if that and not a sequence of indices was given."""
+    if described(indices_or_sections).ndim:
+        return None
+    return int(as_number(indices_or_sections))
 
 
 def array_split(ary: ArrayLike, indices_or_sections: Any, axis: int = 0) -> list[ndarray]:
     """Views of the parts between the given indices, or of so many nearly equal parts."""
     x = convert.as_array(ary)
     axis = as_axis(axis, x.ndim)
-    if _is_count(indices_or_sections):
-        count = int(indices_or_sections)
+    if (count := _count_in(indices_or_sections)) is not None:
         if count <= 0:
             raise ValueError("number sections must be larger than 0.")
         each, longer = divmod(x.shape[axis], count)
@@ -207,8 +210,8 @@ def array_split(ary: ArrayLike, indices_or_sections: Any, axis: int = 0) -> list
 
 def split(ary: ArrayLike, indices_or_sections: Any, axis: int = 0) -> list[ndarray]:
     """Views of the parts between the given indices, or of so many equal parts."""
-    x = convert.as_array(ary)
-    if _is_count(indices_or_sections) and x.shape[as_axis(axis, x.ndim)] % indices_or_sections:
+    x, count = convert.as_array(ary), _count_in(indices_or_sections)
+    if count is not None and x.shape[as_axis(axis, x.ndim)] % count:
         raise ValueError("array split does not result in an equal division")
     return array_split(x, indices_or_sections, axis)
 

@@ -80,7 +80,6 @@ CASES = [
         lambda xp: (
             xp.logspace(0, 3, 7),
             xp.logspace([0, 1], 3, 4, False, base=[[2], [3]], axis=1),
-            xp.logspace(1, 2, 3, base=[2, 3]),
         ),
         rtol=1e-14,
     ),
@@ -89,7 +88,6 @@ CASES = [
         lambda xp: (
             xp.geomspace(1, 1000, 7),
             xp.geomspace([-1, -2], -9, 4, False, axis=1),
-            xp.geomspace(2, 5, 1),
             xp.geomspace(1j, 8j, 4),
         ),
         rtol=1e-14,

@@ -99,6 +99,8 @@ CASES = [
             xp.concatenate([x, x], dtype="f4"),
             xp.concat([x, [1.5]], dtype="i4", casting="unsafe"),
             xp.append(x, 7),
+            xp.concat([xp.astype(x, "f4"), 1.0], axis=None).dtype,
+            xp.append(xp.astype(x, "f4"), 1.0).dtype,
             xp.append([x], [x], axis=0),
         ),
         VECTOR,
@@ -133,6 +135,7 @@ CASES = [
             xp.split(x, cuts, axis=-1),
             xp.array_split(x, 3, 2),
             xp.array_split(x, 5),
+            xp.array_split(x, cuts[1]),
             xp.hsplit(x, [1, -1, 9]),
             xp.hsplit(x[0, 0], 2),
             xp.vsplit(x, np.int8(2)),
@@ -159,7 +162,7 @@ CASES = [
     case(
         "repeat",
         lambda xp, x, n: (
-            xp.repeat(x, 2),
+            xp.repeat(x, 2.0),
             xp.repeat(x, [3], 0),
             xp.repeat(x, n[0], 1),
             xp.repeat(x, 0, 1),
@@ -246,6 +249,7 @@ CASES = [
             xp.pad(x, 1),
             xp.pad(x, (1, 2), constant_values=x[0, 0]),
             xp.pad(x[:0], 2),
+            xp.pad(xp.zeros(0, "u1"), 1, constant_values=-1),
             xp.pad(x, [[0, 1], [2, 3]], constant_values=((1, 2), (3, 4))),
             xp.pad(x, 1, "empty")[1:-1, 1:-1],
             xp.pad(x[:0], [(0, 0), (1, 1)], "wrap"),
