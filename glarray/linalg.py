@@ -6,7 +6,6 @@ from glarray._api.linalg.decompositions import (
     cholesky,
     eig,
     eigh,
-    eigvals,
     eigvalsh,
     qr,
     svd,
@@ -26,7 +25,7 @@ from glarray._api.linalg.solving import (
     tensorsolve,
 )
 from glarray._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
-from glarray._numpy.linalg import cross, diagonal, outer, trace
+from glarray._numpy.linalg import cross, diagonal, eigvals, outer, trace
 
 __all__ = [
     "LinAlgError",

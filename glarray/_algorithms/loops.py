@@ -7,7 +7,6 @@ from glarray._array.core import ndarray
 from glarray._engine.execute import executable
 from glarray._engine.flush import compute
 from glarray._engine.snapshot import Snapshot
-from glarray._gl.context import lock
 from glarray._gl.counters import counters
 from glarray._graph.dtypes import INT32, words_of
 from glarray._graph.node import Kind, Node
@@ -28,7 +27,7 @@ def repeat(body: Body, steps: range, *state: ndarray) -> Sequence[ndarray]:
     inputs = [Node(x._storage.node.form, x._storage.node.data) for x in state]
     counter = primitives.constant(0, INT32, (), state[0].device)
     arguments = [primitives.whole(node, x._layout) for node, x in zip(inputs, state, strict=True)]
-    with lock:
+    with counter.device._context:  # takes the lock, and saves each step a change of context
         results = _recorded(body, counter, *arguments)
         outputs = [x._storage.node for x in results]
         # A plan may overwrite a buffer that only its own graph refers to.

@@ -1,8 +1,12 @@
 """The functions of `linalg` that are stricter forms of NumPy's functions of the same names."""
 
+import numpy as np
+
 from glarray._api._arguments import ArrayLike, DTypeLike, as_axis
-from glarray._array import convert
+from glarray._api.linalg import decompositions
+from glarray._array import convert, primitives
 from glarray._array.core import ndarray
+from glarray._graph.dtypes import as_dtype
 from glarray._numpy import creation, products
 
 
@@ -17,6 +21,12 @@ def cross(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> ndarray:
 def diagonal(x: ArrayLike, /, *, offset: int = 0) -> ndarray:
     """A read-only view of a diagonal of the last two axes; a positive offset is above the main."""
     return creation.diagonal(x, offset, -2, -1)
+
+
+def eigvals(a: ArrayLike) -> ndarray:
+    """The complex eigenvalues of square matrices. This downloads `a` and calls LAPACK."""
+    values = decompositions.eigvals(a)
+    return primitives.cast(values, as_dtype(np.result_type(values.dtype, 1j)))
 
 
 def outer(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:

@@ -11,6 +11,7 @@ from glarray._api.linalg import _matrices
 from glarray._api.linalg._matrices import matrices, refuse, refuse_non_finite, stacked, unstacked
 from glarray._array import host, primitives
 from glarray._array.core import ndarray
+from glarray._graph.dtypes import as_dtype
 
 
 class QRResult(NamedTuple):
@@ -82,13 +83,14 @@ def eigvalsh(a: ArrayLike, UPLO: str = "L") -> ndarray:
 
 
 def eig(a: ArrayLike) -> EigResult:
-    """Eigenvalues and right eigenvectors. This downloads `a` and runs LAPACK on the host."""
+    """Complex eigenvalues and right eigenvectors. This downloads `a` and calls LAPACK."""
     a = matrices(a, square=True)
-    return EigResult(*(host.from_host(x, None, a.device) for x in np.linalg.eig(host.to_host(a))))
+    dtype = as_dtype(np.result_type(a.dtype, 1j))
+    return EigResult(*(host.from_host(x, dtype, a.device) for x in np.linalg.eig(host.to_host(a))))
 
 
 def eigvals(a: ArrayLike) -> ndarray:
-    """Eigenvalues of general matrices. This downloads `a` and runs LAPACK on the host."""
+    """LAPACK's eigenvalues in the dtype that NumPy gives them, which `roots` has too."""
     a = matrices(a, square=True)
     return host.from_host(np.linalg.eigvals(host.to_host(a)), None, a.device)
 
