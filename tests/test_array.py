@@ -84,6 +84,14 @@ def test_scalars_round_exactly():
     assert math.floor(large) == round(large) == 2**62 + 1
 
 
+def test_a_scalar_can_be_patched_through_a_mask():
+    x = gl.asarray([5.0, 6.0])
+    _, element = x
+    earlier = element[...]
+    element[element > 0] = 1
+    assert (float(element), float(earlier), x.tolist()) == (1, 6, [5, 6])
+
+
 def test_membership():
     x = gl.asarray([[1, 2], [3, 4]])
     assert 3 in x and 5 not in x and None not in x and "3" not in x

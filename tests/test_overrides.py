@@ -22,6 +22,7 @@ CALLS = {
     "submodules": lambda x: (np.linalg.norm(x), np.fft.fftshift(x), scipy.special.expit(x)),
     "windows": lambda x: np.lib.stride_tricks.sliding_window_view(x, 2, axis=0),
     "metadata": lambda x: (np.shape(x), np.ndim(x), np.result_type(x, 1j), np.iscomplexobj(x)),
+    "clip": lambda x: MATRIX.clip(x[0], 1),
     "like": lambda x: np.ones(3, like=x),
 }
 
@@ -56,6 +57,11 @@ def test_a_numpy_array_is_left_alone_by_a_write_that_fails():
     with pytest.raises(TypeError, match="same_kind"):
         counts += gl.ones(4)
     assert counts.tolist() == [0, 1, 2, 3]
+
+
+def test_a_mask_is_not_dropped_in_silence():
+    with pytest.raises(TypeError, match="masked"):
+        gl.ones(2) + np.ma.masked_array([1.0, 2.0], [True, False])
 
 
 def test_other_array_types_get_their_turn():

@@ -147,8 +147,8 @@ class ndarray(Methods):
 
     def view(self, dtype: Any = None, type: Any = None) -> "ndarray":
         """Another array over the same bytes, perhaps with another dtype."""
-        if type not in (None, ndarray):
-            raise TypeError("glarray.ndarray has no subclasses to view an array as")
+        if type not in (None, ndarray) or dtype is np.ndarray:
+            raise TypeError("a view cannot be of another array type; asnumpy makes a copy that is")
         return memory.viewed_as(self, self.dtype if dtype is None or dtype is ndarray else dtype)
 
     def getfield(self, dtype: Any, offset: int = 0) -> "ndarray":
@@ -208,6 +208,8 @@ class ndarray(Methods):
         return indexing.read(self, key)
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
+        if self._access == SCALAR:
+            return memory.write_scalar(self, key, value)
         indexing.write(self, key, value)
 
     def __delitem__(self, key: Any, /) -> None:

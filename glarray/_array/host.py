@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from glarray._array import indexing, primitives
+from glarray._array import indexing, iteration, primitives
 from glarray._array.core import SCALAR, array_of, ndarray
 from glarray._engine.device import Device, default_device
 from glarray._engine.transfer import download, upload
@@ -44,6 +44,10 @@ class Mirrored(Storage):
 
 def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
     """A snapshot of anything that `numpy.asarray` takes."""
+    if type(data) is iteration.flatiter:  # which NumPy would download
+        return primitives.cast(data.copy(), dtype or data.base.dtype)
+    if isinstance(data, np.ndarray) and hasattr(data, "mask") and np.ma.is_masked(data):
+        raise TypeError("glarray has no masked arrays; replace the masked elements with filled()")
     try:
         host = np.asarray(data, dtype)
     except (TypeError, RuntimeError):

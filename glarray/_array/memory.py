@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from glarray._array import primitives, views, writes
+from glarray._array import indexing, primitives, views, writes
 from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import DType, as_dtype, real_dtype
@@ -173,6 +173,18 @@ def byteswapped(x: ndarray) -> ndarray:
     swapped = views.flipped(primitives.reshaped(numbers, (x.nbytes // width, width)), [1])
     flat = primitives.reshaped(primitives.copied(swapped), (x.nbytes,))
     return primitives.reshaped(viewed_as(flat, x.dtype), x.shape)
+
+
+def write_scalar(x: ndarray, key: Any, value: Any) -> None:
+    """A scalar refuses writes as NumPy's does, except through a mask.
+
+    The standard has no scalars, so libraries such as SciPy patch up any result in that way.
+    """
+    if not (isinstance(key, ndarray) and key.dtype.kind == "b"):
+        writes.check_writable(x)
+    twin = primitives.copied(x)
+    indexing.write(twin, key, value)
+    x._storage, x._layout, x._offset = twin._storage, twin._layout, 0
 
 
 def set_shape(x: ndarray, shape: Any) -> None:

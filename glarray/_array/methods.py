@@ -32,7 +32,7 @@ class Methods:
 
     __slots__ = ()
 
-    # Reductions. Their options are `where` and, for some, `initial` or `mean`.
+    # Reductions. Their options are `where` and, for `std` and `var`, `mean`.
 
     def all(
         self, axis: Any = None, out: Any = None, keepdims: bool = False, **options: Any
@@ -47,16 +47,26 @@ class Methods:
         return _call("any", self, axis, out=out, keepdims=keepdims, **options)
 
     def max(
-        self, axis: Any = None, out: Any = None, keepdims: bool = False, **options: Any
+        self,
+        axis: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
     ) -> "ndarray":
         """The greatest element."""
-        return _call("max", self, axis, out=out, keepdims=keepdims, **options)
+        return _call("max", self, axis, out=out, keepdims=keepdims, initial=initial, where=where)
 
     def min(
-        self, axis: Any = None, out: Any = None, keepdims: bool = False, **options: Any
+        self,
+        axis: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
     ) -> "ndarray":
         """The least element."""
-        return _call("min", self, axis, out=out, keepdims=keepdims, **options)
+        return _call("min", self, axis, out=out, keepdims=keepdims, initial=initial, where=where)
 
     def argmax(self, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> "ndarray":
         """The position of the first greatest element."""
@@ -72,10 +82,13 @@ class Methods:
         dtype: Any = None,
         out: Any = None,
         keepdims: bool = False,
-        **options: Any,
+        initial: Any = None,
+        where: Any = True,
     ) -> "ndarray":
         """The sum of the elements."""
-        return _call("sum", self, axis, dtype=dtype, out=out, keepdims=keepdims, **options)
+        return _call(
+            "sum", self, axis, dtype=dtype, out=out, keepdims=keepdims, initial=initial, where=where
+        )
 
     def prod(
         self,
@@ -83,10 +96,20 @@ class Methods:
         dtype: Any = None,
         out: Any = None,
         keepdims: bool = False,
-        **options: Any,
+        initial: Any = None,
+        where: Any = True,
     ) -> "ndarray":
         """The product of the elements."""
-        return _call("prod", self, axis, dtype=dtype, out=out, keepdims=keepdims, **options)
+        return _call(
+            "prod",
+            self,
+            axis,
+            dtype=dtype,
+            out=out,
+            keepdims=keepdims,
+            initial=initial,
+            where=where,
+        )
 
     def mean(
         self,

@@ -53,7 +53,9 @@ def function(
     if not all(issubclass(kind, _OPERANDS) for kind in types):
         return NotImplemented
     name, ours = _counterpart(theirs)
-    if theirs in _METADATA or ours is theirs:
+    # Matplotlib lines heights up with colours and hatches, which can only meet on the host.
+    mixed = name == "numpy.broadcast_arrays" and not all(map(_is_numeric, arguments))
+    if mixed or theirs in _METADATA or ours is theirs:
         return theirs._implementation(*arguments, **keywords)
     if ours is None:
         # Without its dispatch, so that an array which we failed to find cannot bring us back here.
@@ -63,13 +65,19 @@ def function(
     return _call(ours, arguments, keywords, written)
 
 
+def _is_numeric(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_numeric, value))
+    return (value if isinstance(value, ndarray) else np.asarray(value)).dtype.kind in "biufc"
+
+
 @cache
 def _counterpart(theirs: Any) -> tuple[str, Any]:
     """The full name of a function of NumPy's or of `scipy.special`, and ours for it or None."""
     name, module = theirs.__name__, getattr(theirs, "__module__", None) or ""
     if getattr(sys.modules.get("scipy.special"), name, None) is theirs:
         module = "scipy.special"
-    elif module == "numpy._core.umath":  # where the ufunc behind the method `clip` is
+    elif not module and name == "clip":  # the private ufunc behind NumPy's method
         module = "numpy"
     package, *path = module.split(".")
     ours: Any = sys.modules["glarray"] if package == "numpy" or module == "scipy.special" else None

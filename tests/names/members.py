@@ -58,7 +58,11 @@ def frozen(x):
 
 CASES = [
     case("", lambda xp, x: (x.sum(), x.sum(0, "i8", None, True), x.prod(0), x.trace(1)), COUNTS),
-    case("", lambda xp, x: (x.max(1), x.min(initial=-500), x.argmax(), x.argmin(axis=0)), COUNTS),
+    case(
+        "",
+        lambda xp, x: (x.max(1), x.min(0, None, False, -50), x.argmax(), x.argmin(axis=0)),
+        COUNTS,
+    ),
     case("", lambda xp, x: ((x > 0).all(1), (x > 0).any(), x.sum(where=x > 0)), COUNTS),
     case("", lambda xp, x: (x.mean(1), x.std(ddof=1), x.var(0, keepdims=True)), MATRIX, rtol=1e-5),
     case("", lambda xp, x: (x.cumsum(), x.cumprod(0), x.dot(x.T)), COUNTS),
@@ -78,6 +82,7 @@ CASES = [
     case("", lambda xp, z: (z.byteswap().view("i4"), z.getfield("f4", 4)), WAVES),
     case("", lambda xp, x: (x.T.flat[5], x.T.flat[3:9], x.flat[[1, -1]], len(x.flat)), COUNTS),
     case("", lambda xp, x: (list(x.T.flat), list(reversed(x[0])), sum(x[1])), COUNTS),
+    case("", lambda xp, x: xp.asarray(x.T.flat, "int64"), COUNTS),
     case("", after(lambda x: x[1:].sort()), MATRIX),
     case("", lambda xp, x: (x.partition(2), x[:, 2]), MATRIX),
     case("", after(lambda x: (x[1].fill(2.5), x.put([0, -1], [7, 8]))), COUNTS),

@@ -1,0 +1,30 @@
+"""Classify handwritten digits with scikit-learn, on the GPU: `python examples/scikit_learn.py`."""
+
+import os
+
+os.environ["SCIPY_ARRAY_API"] = "1"  # before SciPy is imported, which scikit-learn does
+
+import sklearn
+from sklearn.datasets import load_digits
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import accuracy_score
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+
+import glarray
+
+
+def classify(xp):
+    """The predictions for held-out digits and their accuracy. `xp` is NumPy or glarray."""
+    images, labels = map(xp.asarray, load_digits(return_X_y=True))
+    with sklearn.config_context(array_api_dispatch=True):
+        train, test, known, unknown = train_test_split(images, labels, random_state=0)
+        model = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis())
+        predicted = model.fit(train, known).predict(test)
+        return predicted, accuracy_score(unknown, predicted)
+
+
+if __name__ == "__main__":
+    predicted, accuracy = classify(glarray)
+    print(f"{accuracy:.1%} of {len(predicted)} digits are right, on {predicted.device.name}.")

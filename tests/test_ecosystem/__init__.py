@@ -1,0 +1,1 @@
+"""Other libraries, unchanged, on our arrays."""
