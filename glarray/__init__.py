@@ -51,6 +51,7 @@ from glarray._gl.errors import DeviceError
 from glarray._numpy.aliasing import *
 from glarray._numpy.creation import *
 from glarray._numpy.editing import *
+from glarray._numpy.einsum import *
 from glarray._numpy.files import *
 from glarray._numpy.grids import *
 from glarray._numpy.histograms import *
@@ -61,6 +62,7 @@ from glarray._numpy.ordering import *
 from glarray._numpy.padding import *
 from glarray._numpy.polynomials import *
 from glarray._numpy.products import *
+from glarray._numpy.quantiles import *
 from glarray._numpy.reductions import *
 from glarray._numpy.shapes import *
 from glarray._numpy.signal import *

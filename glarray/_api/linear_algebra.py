@@ -2,12 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from glarray._algorithms.matmul import as_type, matrix_product, sum_of_products
-from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_axis, as_integers
-from glarray._array import convert, maps, primitives, views, writes
+from glarray._api._arguments import (
+    ArrayLike,
+    Axes,
+    DTypeLike,
+    as_axes,
+    as_axis,
+    as_integers,
+    delivered,
+)
+from glarray._array import convert, lines, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._graph.dtypes import DType, as_dtype
 from glarray._graph.layout import broadcast_shapes
@@ -15,13 +24,15 @@ from glarray._graph.layout import broadcast_shapes
 __all__ = ["matmul", "matrix_transpose", "tensordot", "vecdot"]
 
 
-def promoted(name: str, values: Sequence[ArrayLike], dtype: DTypeLike = None) -> list[ndarray]:
+def promoted(
+    name: str, values: Sequence[ArrayLike], dtype: DTypeLike = None, casting: Any = "same_kind"
+) -> list[ndarray]:
     """The operands of a product, as arrays of the dtype that the product has."""
     arrays = convert.as_arrays(*values)
     common: DType = as_dtype(np.result_type(*(x.dtype for x in arrays)) if dtype is None else dtype)
     for x in arrays:
-        if not np.can_cast(x.dtype, common, "same_kind"):
-            raise TypeError(f"{name} cannot cast {x.dtype} to {common} by the rule 'same_kind'")
+        if not np.can_cast(x.dtype, common, casting):
+            raise TypeError(f"{name} cannot cast {x.dtype} to {common} by the rule {casting!r}")
     return [as_type(x, common) for x in arrays]
 
 
@@ -31,14 +42,7 @@ def conjugated(x: ndarray) -> ndarray:
 
 def returned(name: str, result: ndarray, out: ndarray | None) -> ndarray:
     """A new result as NumPy returns it, or `out`, which has to have its shape."""
-    if out is None:
-        return primitives.as_scalar(result)
-    if not isinstance(out, ndarray):
-        raise TypeError(f"out must be a glarray array, not {type(out).__name__}")
-    if out.shape != result.shape:
-        raise ValueError(f"out has shape {out.shape}, but the result of {name} has {result.shape}")
-    writes.deliver(name, result, out)
-    return out
+    return primitives.as_scalar(result) if out is None else delivered(name, result, out)
 
 
 def matmul(
@@ -93,12 +97,8 @@ def vecdot(
     dtype: DTypeLike = None,
 ) -> ndarray:
     """The dot products of the vectors along an axis, with those of `x1` conjugated."""
-    a, b = (_with_last(x, axis) for x in promoted("vecdot", (x1, x2), dtype))
+    operands = promoted("vecdot", (x1, x2), dtype)
+    a, b = (lines.moved(x, as_axis(axis, x.ndim), x.ndim - 1) for x in operands)
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot: the vectors have lengths {a.shape[-1]} and {b.shape[-1]}")
     return returned("vecdot", sum_of_products(conjugated(a), b, [max(a.ndim, b.ndim) - 1]), out)
-
-
-def _with_last(x: ndarray, axis: int) -> ndarray:
-    last = as_axis(axis, x.ndim)
-    return views.transposed(x, [*range(last), *range(last + 1, x.ndim), last])

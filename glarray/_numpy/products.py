@@ -2,18 +2,15 @@
 
 import operator
 
-from glarray._api._arguments import ArrayLike, DTypeLike, as_axis
+from glarray._api._arguments import ArrayLike, DTypeLike
 from glarray._api.linear_algebra import conjugated, matmul, promoted, returned, tensordot, vecdot
 from glarray._api.manipulation import moveaxis, stack
 from glarray._api.statistics import sum as total
-from glarray._array import convert, primitives, views
+from glarray._array import convert, lines, primitives
 from glarray._array.core import ndarray
+from glarray._numpy.creation import diagonal
 
 __all__ = ["cross", "dot", "inner", "kron", "matvec", "outer", "trace", "vdot", "vecmat"]
-
-
-def _flat(x: ndarray) -> ndarray:
-    return primitives.reshaped(x, (x.size,))
 
 
 def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
@@ -27,7 +24,7 @@ def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
 
 def vdot(a: ArrayLike, b: ArrayLike, /) -> ndarray:
     """The dot product of the flattened arrays, with `a` conjugated."""
-    return vecdot(*map(_flat, convert.as_arrays(a, b)))
+    return vecdot(*map(lines.flat, convert.as_arrays(a, b)))
 
 
 def inner(a: ArrayLike, b: ArrayLike, /) -> ndarray:
@@ -38,7 +35,7 @@ def inner(a: ArrayLike, b: ArrayLike, /) -> ndarray:
 
 def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
     """The product of every element of `a` with every element of `b`, as a matrix."""
-    a, b = map(_flat, convert.as_arrays(a, b))
+    a, b = map(lines.flat, convert.as_arrays(a, b))
     return returned("outer", a[:, None] * b, out)
 
 
@@ -112,10 +109,4 @@ def trace(
     out: ndarray | None = None,
 ) -> ndarray:
     """The sum along a diagonal of the matrices that two axes span."""
-    a, offset = convert.as_array(a), operator.index(offset)
-    a = moveaxis(a, (as_axis(axis1, a.ndim), as_axis(axis2, a.ndim)), (-2, -1))
-    a = a[..., max(-offset, 0) :, max(offset, 0) :]
-    *outer_strides, down, across = a._layout.strides
-    shape = *a.shape[:-2], min(a.shape[-2:])
-    diagonal = views.restrided(a, shape, (*outer_strides, down + across))
-    return returned("trace", total(diagonal, -1, dtype), out)
+    return total(diagonal(a, offset, axis1, axis2), -1, dtype, out)

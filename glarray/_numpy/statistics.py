@@ -1,3 +1,145 @@
-"""NumPy's order statistics, averages and correlations."""
+"""NumPy's weighted averages and correlations."""
 
-__all__: list[str] = []
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+
+from glarray._algorithms.matmul import as_type, matrix_product
+from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes
+from glarray._api.elementwise import clip
+from glarray._api.linear_algebra import conjugated
+from glarray._api.manipulation import concat, squeeze
+from glarray._api.statistics import mean
+from glarray._api.statistics import sum as total
+from glarray._array import convert, host, maps, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.folds import fold
+from glarray._graph.dtypes import as_dtype, real_dtype
+from glarray._numpy.creation import diagonal
+
+__all__ = ["average", "corrcoef", "cov"]
+
+
+def _anywhere(condition: ndarray) -> bool:
+    return bool(host.read_back(fold("any", condition)))
+
+
+def _aligned(weights: ndarray, x: ndarray, axis: Axes | None) -> ndarray:
+    """Weights that have the shape of `x`, or of its axes `axis`, ready to broadcast against it."""
+    if weights.shape == x.shape:
+        return weights
+    if axis is None:
+        raise TypeError("Axis must be specified when shapes of a and weights differ.")
+    axes = as_axes(axis, x.ndim)
+    if weights.shape != tuple(x.shape[n] for n in axes):
+        raise ValueError(f"weights of shape {weights.shape} do not fit axes {axes} of {x.shape}")
+    strides = dict(zip(axes, weights._layout.strides, strict=True))
+    shape = (x.shape[n] if n in axes else 1 for n in range(x.ndim))
+    return views.restrided(weights, shape, (strides.get(n, 0) for n in range(x.ndim)))
+
+
+def average(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    weights: ArrayLike = None,
+    returned: bool = False,
+    *,
+    keepdims: bool = False,
+) -> Any:
+    """The weighted mean over the given axes, and with `returned` the sum of the weights too."""
+    x = convert.as_array(a, convert.device_of(a, weights))
+    if weights is None:
+        result = mean(x, axis, keepdims=keepdims)
+        count = math.prod(x.shape[n] for n in as_axes(axis, x.ndim))
+        mass = primitives.constant(count, result.dtype, (), x.device)
+    else:
+        weights = _aligned(convert.as_array(weights, x.device), x, axis)
+        least = x.device._float if x.dtype.kind in "biu" else x.dtype
+        dtype = as_dtype(np.result_type(least, weights.dtype))
+        mass = total(weights, axis, dtype, keepdims=keepdims)
+        if _anywhere(mass == 0):
+            raise ZeroDivisionError("Weights sum to zero, can't be normalized")
+        result = total(as_type(x, dtype) * weights, axis, keepdims=keepdims) / mass
+    if not returned:
+        return result
+    return result, primitives.as_scalar(primitives.copied(views.broadcast(mass, result.shape)))
+
+
+def _variables(m: ArrayLike, y: ArrayLike, rowvar: bool, dtype: DTypeLike) -> ndarray:
+    """A matrix with a row for each variable."""
+    parts = convert.as_arrays(m) if y is None else convert.as_arrays(m, y)
+    if any(x.ndim > 2 for x in parts):
+        raise ValueError(f"cov takes vectors and matrices, not {[x.shape for x in parts]}")
+    if dtype is None:
+        dtype = np.result_type(parts[0].device._float, *(x.dtype for x in parts))
+    rows = []
+    for n, x in enumerate(parts):
+        # NumPy takes a `y` of one row for one variable, whatever `rowvar` says.
+        if x.ndim < 2 or (n and len(x) == 1):
+            rows.append(primitives.reshaped(x, (1, x.size)))
+        else:
+            rows.append(x if rowvar else x.T)
+    return as_type(rows[0] if y is None else concat(rows), as_dtype(dtype))
+
+
+def _observation_weights(name: str, given: ArrayLike, x: ndarray) -> ndarray:
+    weights = as_type(convert.as_array(given, x.device), x.device._float)
+    if name == "fweights" and _anywhere(weights != maps.unary("rint", weights)):
+        raise TypeError("fweights must be integer")
+    if weights.shape != x.shape[1:]:
+        raise RuntimeError(f"{name} has the shape {weights.shape}, for {x.shape[1]} observations")
+    if _anywhere(weights < 0):
+        raise ValueError(f"{name} cannot be negative")
+    return weights
+
+
+def cov(
+    m: ArrayLike,
+    y: ArrayLike = None,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: int | None = None,
+    fweights: ArrayLike = None,
+    aweights: ArrayLike = None,
+    *,
+    dtype: DTypeLike = None,
+) -> ndarray:
+    """The covariance matrix of the variables in the rows, or the columns, of `m` and `y`."""
+    if ddof is None:
+        ddof = 0 if bias else 1
+    elif ddof != int(ddof):
+        raise ValueError("ddof must be integer")
+    x = _variables(m, y, rowvar, dtype)
+    weights = None if fweights is None else _observation_weights("fweights", fweights, x)
+    if aweights is not None:
+        aweights = _observation_weights("aweights", aweights, x)
+        weights = aweights if weights is None else weights * aweights
+    x = as_type(x - average(x, 1, weights, keepdims=True), x.dtype)
+    if weights is None:
+        freedom, weighted = float(x.shape[1] - ddof), x
+    else:
+        mass = total(weights)
+        lost = ddof if aweights is None else ddof * total(weights * aweights) / mass
+        freedom, weighted = host.read_back(mass - lost), x * weights
+    if freedom <= 0:
+        warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)
+    products = matrix_product(as_type(x, weighted.dtype), conjugated(weighted).T)
+    return squeeze(products * (math.inf if freedom <= 0 else 1 / freedom))
+
+
+def corrcoef(
+    x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, *, dtype: DTypeLike = None
+) -> ndarray:
+    """Pearson's correlation coefficients of the variables in the rows, or the columns."""
+    covariance = cov(x, y, rowvar, dtype=dtype)
+    if not covariance.ndim:
+        return covariance / covariance
+    real = real_dtype(covariance.dtype)
+    deviations = maps.unary("sqrt", views.component(diagonal(covariance), real, 0))
+    result = covariance / deviations[:, None] / deviations
+    for position in range(result.itemsize // real.itemsize):  # rounding can pass the bounds
+        part = views.component(result, real, position)
+        clip(part, -1, 1, out=part)
+    return result

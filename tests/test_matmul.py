@@ -1,0 +1,97 @@
+"""Both forms of the matrix product. The inputs are whole numbers, so that results are exact."""
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from glarray._algorithms import matmul, tiled_matmul
+from tests.support import DTYPES, check
+
+
+def whole(shape, dtype="float32", seed=0):
+    real, imaginary = np.random.default_rng(seed).integers(1, 60, (2, *shape))
+    kind = np.dtype(dtype).kind
+    if kind == "b":
+        return real < 8
+    if kind in "iu":  # which have to wrap as NumPy's do
+        return (real * 0x0123456789ABCDE).astype(dtype)
+    return (real + 1j * imaginary if kind == "c" else real / 16).astype(dtype)
+
+
+def uses_tiles(x):
+    return "tiled_matmul" in str(gl.explain(x))
+
+
+@pytest.fixture
+def tiles_for_all(monkeypatch):
+    monkeypatch.setattr(matmul, "_suits_tiles", lambda *extents: all(extents))
+
+
+@pytest.fixture(params=tiled_matmul._TILINGS, ids=lambda tiling: f"tile{tiling.extent}")
+def each_tiling(request, device, monkeypatch, tiles_for_all):
+    if not device._runs_tuned_kernels:
+        pytest.skip("this back end has no tuned kernels")
+    monkeypatch.setattr(tiled_matmul, "_TILINGS", [request.param])
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_dtype(dtype, either_form, tiles_for_all):
+    check(lambda xp, a, b: a @ b, whole((19, 37), dtype), whole((37, 20), dtype, 1))
+
+
+@pytest.mark.parametrize("columns", [131, 140])
+def test_views_batches_and_ragged_edges(columns, each_tiling):
+    def program(xp, a, b):
+        return (
+            a[..., :77] @ b[:, :77],
+            a.mT @ b[:, :133],
+            a @ b[0],
+            a[1] @ xp.asarray(b.mT, copy=True).mT,
+            a[::-1, 1:, ::-2] @ b[:, 1::2, ::-1],
+            a[:, None, :9] @ b,
+            xp.broadcast_to(a[0, 0], (5, 300)) @ b[1],
+        )
+
+    check(program, whole((2, 133, 300)), whole((2, 300, columns), seed=1))
+
+
+def test_what_lies_past_an_edge_stays_out(each_tiling):
+    a, b = np.full((2, 40, 40), np.nan, "float32")
+    a[:21, :13], b[:13, :20] = whole((21, 13)), whole((13, 20), seed=1)
+    a[20, 12] = b[12, 19] = np.inf
+    check(lambda xp, a, b: a[:21, :13] @ b[:13, :20], a, b)
+
+
+def test_the_longest_span_is_within_the_drivers_loop_limit(each_tiling, monkeypatch):
+    monkeypatch.setattr(tiled_matmul, "_ENOUGH_INVOCATIONS", 1)
+    a = (whole((4, 2 * tiled_matmul._LONGEST_SPAN + 5)) > 1).astype("float32")
+    check(lambda xp, a: a @ a.T, a)
+
+
+def test_transposed_operands_are_not_copied(each_tiling):
+    change = check(lambda xp, a, b: a.T @ b.T, whole((50, 40)), whole((60, 50), seed=1))
+    assert change.dispatches == 1
+
+
+def test_a_large_product(either_form):
+    check(lambda xp, a, b: a @ b, whole((300, 520)), whole((520, 260), seed=1))
+
+
+def test_the_portable_form_stores_no_terms():
+    assert check(lambda xp, a: a @ a.mT, whole((50, 6, 6))).dispatches == 1
+
+
+def test_tiles_are_for_large_matrices_only(device):
+    def product(*shapes):
+        return gl.matmul(*(gl.ones(shape, "float32") for shape in shapes))
+
+    assert uses_tiles(product((512, 512), (512, 512))) == device._runs_tuned_kernels
+    assert not uses_tiles(product((64, 64), (64, 64)))
+    assert not uses_tiles(product((8192, 8192), (8192,)))
+    assert not uses_tiles(product((1 << 16, 8, 8), (1 << 16, 8, 8)))
+
+
+def test_einsum_avoids_a_huge_intermediate():
+    # From left to right, the first product would have 2^34 elements.
+    column = np.ones((1 << 17, 2), "float32")
+    check(lambda xp, a: xp.einsum("ij,kj,kl->il", a, a, a, optimize=xp is np), column)
