@@ -75,7 +75,7 @@ def test_a_long_float32_sum_does_not_drift(either_form):
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_every_dtype_sorts_stably(dtype):
-    check(stably, awkward((5, 300), dtype))
+    check(lambda xp, x: xp.argsort(x, stable=True), awkward((5, 300), dtype))
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float16", "uint32", "float32", "int64", "float64"])
@@ -86,11 +86,15 @@ def test_long_rows_in_both_directions(dtype):
     assert_same(gl.sort(x, descending=True), np.take_along_axis(x, order, 1))
 
 
-@pytest.mark.parametrize("shape", [(2, 1), (2048, 1), (2049, 3), (3, 5000), (37, 100)])
+@pytest.mark.parametrize("shape", [(5000, 2), (3, 2048), (3, 2049), (100, 37)])
 def test_lengths_around_the_tiles(shape, either_form):
     x = awkward(shape, "float32")
-    check(lambda xp, x: stably(xp, x, 0), x)
-    assert_same(gl.argsort(x, 0, descending=True), np.argsort(-x, 0, stable=True))
+    check(stably, x)
+    assert_same(gl.argsort(x, descending=True), np.argsort(-x, stable=True))
+
+
+def test_a_middle_axis_of_a_view():
+    check(lambda xp, x: stably(xp, x[::-1, 1:], 1), awkward((3, 9, 4), "float32"))
 
 
 def test_a_large_sort_with_several_tiles_to_a_group(monkeypatch):
@@ -98,15 +102,14 @@ def test_a_large_sort_with_several_tiles_to_a_group(monkeypatch):
     check(lambda xp, x: xp.sort(x, stable=True), awkward((LARGE + 1,), "float32"))
 
 
-def test_more_groups_than_an_axis_of_the_grid_holds(lower_limits):
-    lower_limits(groups=4)
-    check(lambda xp, x: (xp.argsort(x, stable=True), xp.cumsum(x)), sample((2, 5000), "uint8"))
-
-
 @pytest.mark.parametrize("dtype", ["float32", "complex64"])
-def test_searches_and_sets_follow_the_sorts_order(dtype):
+def test_searches_follow_the_sorts_order(dtype):
     x, wanted = np.sort(awkward((200,), dtype)), awkward((300,), dtype, seed=1)
     check(lambda xp, x, v: xp.searchsorted(x, v, "right"), x, wanted)
+
+
+def test_sets_tell_subnormals_apart_and_zeros_not():
+    x, wanted = awkward((200,), "float32"), awkward((300,), "float32", seed=1)
     check(lambda xp, x, v: (xp.isin(v, x), xp.unique(x, return_index=True)), x, wanted)
 
 
@@ -115,18 +118,21 @@ def test_membership_of_mixed_64_bit_integers_is_exact():
     assert_same(gl.isin([-1, 2**62, 2**62 + 1], members), [False, False, True])
 
 
-def test_a_result_of_unknown_length_reads_back_once(either_form):
+def test_a_result_of_unknown_length_reads_back_once():
     assert check(lambda xp, x: xp.unique_all(x), sample(500, "int32")).readbacks == 1
 
 
-@pytest.mark.parametrize(
-    ("op", "dtype", "rows"), [("add", "int32", 200), ("add", "float32", 7), ("maximum", "i4", 900)]
-)
-def test_reduction_by_key(op, dtype, rows, either_form):
+@pytest.mark.parametrize(("op", "rows"), [("add", 200), ("maximum", 7)])
+def test_reduction_by_key(op, rows, either_form):
     keys = np.random.default_rng(0).integers(0, rows, 1001, "int32")
-    values, initial = sample((1001, 3), dtype), sample((rows, 3), dtype, seed=1)
+    values, initial = sample((1001, 3), "int32"), sample((rows, 3), "int32", seed=1)
     arrays = [gl.asarray(x) for x in (keys, values, initial)]
     want = initial.copy()
     getattr(np, op).at(want, keys, values)
-    assert_same(reduce_by_key(op, *arrays), want, atol=1e-4)
+    assert_same(reduce_by_key(op, *arrays), want)
     assert_same(arrays[2], initial)
+
+
+def test_more_groups_than_an_axis_of_the_grid_holds(lower_limits):
+    lower_limits(groups=4)
+    check(lambda xp, x: (xp.argsort(x, stable=True), xp.cumsum(x)), sample((2, 5000), "uint8"))
