@@ -26,6 +26,18 @@ def _quiet_numpy():
         yield
 
 
+def pytest_collection_modifyitems(items):
+    device = default_device()
+    unmet = {
+        "compute": device.backend != "compute" and "it is about the compute back end",
+        "large": device.is_software and "it is too large for a software driver",
+    }
+    for item in items:
+        for marker, reason in unmet.items():
+            if reason and item.get_closest_marker(marker):
+                item.add_marker(pytest.mark.skip(reason=reason))
+
+
 @pytest.fixture
 def device():
     return default_device()

@@ -24,7 +24,7 @@ def test_text_is_numpys(shape, dtype):
 
 def test_printing_a_huge_array_downloads_its_corners_alone(lower_limits):
     x = gl.broadcast_to(gl.arange(1000), (10**6, 1000))
-    lower_limits(binding_bytes=1 << 16)
+    lower_limits(array_bytes=1 << 16, binding_bytes=1 << 16)
     assert repr(x) == repr(np.broadcast_to(np.arange(1000), (10**6, 1000)))
 
 

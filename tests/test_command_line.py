@@ -46,7 +46,7 @@ def test_info_reports_the_device_and_its_checks_pass(capsys, device):
     status, report = main(["info"]), capsys.readouterr().out
     assert status == 0, report
     assert re.search(rf"{re.escape(device.name)}, \w+, in use", report)
-    assert f"{device.limits.binding_bytes:,} bytes" in report
+    assert f"{device.limits.array_bytes:,} bytes" in report
     for dtype in ("float32", "float64"):
         fate = "kept" if keeps_subnormals(dtype) else "flushed"
         assert re.search(rf"{dtype} subnormals +{fate}", report)

@@ -77,10 +77,12 @@ def stencil_step(xp, u):
     ids=lambda program: f"line {program.__code__.co_firstlineno}",
 )
 @pytest.mark.parametrize("large", [False, True], ids=["small", "as if large"])
-def test_one_dispatch(program, large, altered):
+def test_one_dispatch(program, large, altered, device):
     if large:
         altered(heuristics, "LARGE", 0)
-    assert check(program, sample((48, 160), "float32"), rtol=1e-5, atol=1e-6).dispatches == 1
+    change = check(program, sample((48, 160), "float32"), rtol=1e-5, atol=1e-6)
+    # Fragments cannot share a row, or write outputs of different widths.
+    assert change.dispatches == 1 if device.backend == "compute" else change.dispatches <= 7
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float64", "complex128"])
@@ -93,6 +95,13 @@ def test_chunks_that_are_shifted_wrapped_or_ragged(dtype, columns, altered):
 
     altered(heuristics, "LARGE", 0)
     check(program, sample((7, columns), dtype))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])
+@pytest.mark.parametrize("shape", [(100, 300), (33, 5, 270), (257, 259)], ids=str)
+def test_transposes_go_tile_by_tile(dtype, shape, altered):
+    altered(heuristics, "LARGE", 0)
+    check(lambda xp, x: x.T + x.T[::-1], sample(shape, dtype))
 
 
 def test_a_held_value_is_stored_by_the_kernel_that_passes_it():
@@ -138,6 +147,7 @@ def test_repeated_stencils_do_not_grow_exponentially():
         lambda x: x.__setitem__(1, x[0] + x[2]),
     ],
 )
+@pytest.mark.compute
 def test_writes_reuse_the_buffer(write):
     host = sample((500, 500), "float32")
     x = gl.asarray(host)
@@ -157,12 +167,17 @@ def test_eight_bindings_and_few_groups(lower_limits):
 
     lower_limits(buffers=8, groups=5)
     check(program, *(sample((90, 1001), "int32", seed) for seed in range(20)))
+
+
+@pytest.mark.compute
+def test_a_grid_past_the_limit_is_refused(lower_limits):
+    lower_limits(groups=5)
     with pytest.raises(gl.DeviceError, match="groups"):
         gl.evaluate(gl.arange(10**6) + 1)
 
 
-def test_an_array_past_the_binding_limit_is_refused_but_can_be_fused_away(lower_limits):
-    lower_limits(binding_bytes=1 << 16)
+def test_an_array_past_the_limit_is_refused_but_can_be_fused_away(lower_limits):
+    lower_limits(array_bytes=1 << 18, binding_bytes=1 << 18)
     x = gl.arange(1000)
     table = x[:, None] * x
     with pytest.raises(MemoryError, match="8,000,000 bytes"):

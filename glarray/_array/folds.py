@@ -4,15 +4,19 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from glarray._array import maps, primitives, views
+import numpy as np
+
+from glarray._array import convert, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import INT32, INT64, DType
+from glarray._graph.dtypes import INT64, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.limits import MAX_INDEX
+from glarray._graph.limits import MAX_INDEX, Limits
 from glarray._graph.node import Form, Kind, Reduction, constant_form, form_of
 from glarray._graph.ops import FOLDS
 from glarray._schedule.heuristics import split_reduction
+
+_WIDEST_ITEM = 16
 
 
 def fold(
@@ -22,7 +26,9 @@ def fold(
     layout = x._layout
     axes = tuple(range(len(layout.shape)) if axes is None else sorted(axes))
     dtype = layout.dtype if dtype is None else dtype
-    form, parts_axis = _first_pass(name, layout, axes, dtype)
+    form, parts_axis = _first_pass(name, layout, axes, dtype, layout.device._context.limits)
+    if form is None:
+        return _by_halves(name, x, axes, dtype)
     if form.kind is Kind.CONSTANT:
         result, value = form.result, FOLDS[name].of_nothing or 0
         return primitives.constant(value, result.dtype, result.shape, x.device)
@@ -31,23 +37,33 @@ def fold(
         return partial
     if not name.startswith("arg"):
         return fold(name, partial, parts_axis)
-    (axis,) = parts_axis
-    extremes, _ = _first_pass(name.removeprefix("arg"), layout, axes, dtype)
-    best_part = fold(name, primitives.derive_from(extremes, x), parts_axis)
-    distances = maps.binary("multiply", best_part, partial._layout.strides[axis])
-    first = primitives.reshaped(views.sliced(partial, axis, 0, 1), best_part.shape)
-    return primitives.gather(first, primitives.cast(distances, INT32))
+    values = dense(x.device, dtype, partial.shape)
+    extremes = form_of(Kind.REDUCE, name.removeprefix("arg"), values, form.operands, form.detail)
+    return _first_best(name, primitives.derive_from(extremes, x), partial, parts_axis)
+
+
+def _first_best(name: str, values: ndarray, positions: ndarray, axes: Shape) -> ndarray:
+    """The lowest of the positions at which the best value, or a NaN, is found."""
+    best = fold(name.removeprefix("arg"), values, axes)
+    kept = tuple(1 if axis in axes else extent for axis, extent in enumerate(values.shape))
+    found = (values == primitives.reshaped(best, kept)) | (values != values)
+    return fold("min", maps.where(found, positions, np.iinfo(INT64).max), axes)
 
 
 @lru_cache(CACHE_SIZE)
-def _first_pass(name: str, layout: Layout, axes: Shape, dtype: DType) -> tuple[Form, Shape]:
-    """The form of the first pass, and the axes of its result that are still to be reduced."""
+def _first_pass(
+    name: str, layout: Layout, axes: Shape, dtype: DType, limits: Limits
+) -> tuple[Form | None, Shape]:
+    """The form of the first pass, and the axes of its result that are still to be reduced.
+
+    There is no form if neighbouring elements lie too far apart for one binding to hold two.
+    """
     finds_index = name.startswith("arg")
     length = math.prod(layout.shape[axis] for axis in axes)
     if length == 0 and FOLDS[name].of_nothing is None:
         raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
-    if length > MAX_INDEX and len(axes) > 1 and not finds_index:
-        form, parts_axis = _first_pass(name, layout, axes[-1:], dtype)
+    if length > MAX_INDEX and len(axes) > 1 and not finds_index and not layout.contiguous:
+        form, parts_axis = _first_pass(name, layout, axes[-1:], dtype, limits)
         return form, (*(axis + (parts_axis == (0,)) for axis in axes[:-1]), *parts_axis)
 
     kept = [axis for axis in range(len(layout.shape)) if axis not in axes]
@@ -59,10 +75,48 @@ def _first_pass(name: str, layout: Layout, axes: Shape, dtype: DType) -> tuple[F
     if not axes:
         operand = operand.restrided((*operand.shape, 1), (*operand.strides, 0))
     rank = max(len(axes), 1)
-    reduction = Reduction(rank, dtype, *split_reduction(operand, rank))
+    span, team = split_reduction(operand, rank, limits)
+    reachable = _reachable(operand, rank, limits)
+    if reachable < min(2, length):
+        return None, ()
+    if reachable < span:
+        span = 1 << reachable.bit_length() - 1
+        team = min(team, span)
+    reduction = Reduction(rank, dtype, span, team)
     parts_axis = ()
     if length > reduction.span:
         parts_axis = (len(shape) if reduction.team > 1 else 0,)
         shape.insert(parts_axis[0], -(-length // reduction.span))
         result = dense(layout.device, result.dtype, tuple(shape))
     return form_of(Kind.REDUCE, name, result, (operand,), reduction), parts_axis
+
+
+def _reachable(operand: Layout, rank: int, limits: Limits) -> int:
+    """How many consecutive elements of a reduction one binding is sure to hold."""
+    # The operand may turn out to be computed from arrays of the widest dtype.
+    room = max(limits.binding_bytes // (2 * _WIDEST_ITEM), 1)
+    extents, strides = layouts.collapse(operand.shape[-rank:], operand.strides[-rank:])
+    count = 1
+    for extent, stride in zip(reversed(extents), map(abs, reversed(strides)), strict=True):
+        if (extent - 1) * stride >= room and limits.cooperative:
+            return count * max(room // stride, 1)
+        count *= extent
+    return count
+
+
+def _by_halves(name: str, x: ndarray, axes: Shape, dtype: DType) -> ndarray:
+    """Reduce the axis with the widest stride by elementwise steps, which can bind parts apart."""
+    if name.startswith("arg"):
+        shape = tuple(n if axis in axes else 1 for axis, n in enumerate(x.shape))
+        positions = primitives.cast(primitives.iota(math.prod(shape), x.device), INT64)
+        return _first_best(name, x, primitives.reshaped(positions, shape), axes)
+    axis = max((a for a in axes if x.shape[a] > 1), key=lambda a: abs(x._layout.strides[a]))
+    x = x if x.dtype == dtype else primitives.cast(x, dtype)
+    while (extent := x.shape[axis]) > 1:
+        low, high = (
+            views.sliced(x, axis, start, start + extent // 2) for start in (0, extent // 2)
+        )
+        paired = maps.binary(FOLDS[name].op, low, high)
+        odd_one = views.sliced(x, axis, extent - extent % 2, extent)
+        x = convert.joined([paired, odd_one], axis, dtype)
+    return fold(name, x, axes, dtype)

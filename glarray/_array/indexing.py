@@ -27,7 +27,7 @@ class _Picked(NamedTuple):
 def read(x: ndarray, key: Any) -> ndarray:
     parsed = parse(x, key)
     if parsed.pickers:
-        picked = _pick(parsed)
+        picked = _pick(_within_reach(parsed))
         result = primitives.gather(picked.spread, picked.distances)
     elif parsed.is_element and not parsed.view.shape:
         result = primitives.copied(parsed.view)
@@ -47,7 +47,16 @@ def write(x: ndarray, key: Any, value: Any) -> None:
     elif len(parsed.pickers) == 1 and parsed.pickers[0].index.dtype == BOOL and value.size == 1:
         _fill_where(parsed.view, parsed.pickers[0], value)
     else:
-        _scatter(parsed, value)
+        near = _within_reach(parsed)
+        _scatter(near, value)
+        writes.assign(parsed.view, near.view)
+
+
+def _within_reach(key: Key) -> Key:
+    """Picking from a small part of a very large array goes through a copy of that part."""
+    if primitives.is_reachable(key.view):
+        return key
+    return key._replace(view=primitives.copied(key.view))
 
 
 def _fill_where(view: ndarray, picker: Picker, value: ndarray) -> None:

@@ -15,7 +15,7 @@ from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
 from glarray._engine.device import default_device
 from glarray._engine.flush import record
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, words_of
+from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
 from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
 
@@ -41,9 +41,9 @@ class _Recipe:
     __slots__ = ("access", "direct", "form", "scalars")
 
     def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
-        *takes, result = dtypes
         arrays = [operand for operand in operands if isinstance(operand, Layout)]
         device = arrays[0].device if arrays else default_device()
+        *takes, result = (defaulted(dtype, device._float) for dtype in dtypes)
         shape = layouts.broadcast_shapes(*(array.shape for array in arrays))
         given = [
             operand if isinstance(operand, Layout) else dense(device, dtype, ())

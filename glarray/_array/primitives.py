@@ -14,6 +14,7 @@ from glarray._engine.flush import record
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import Layout, Shape, dense
+from glarray._graph.limits import padded
 from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
@@ -82,9 +83,23 @@ def reshaped(x: ndarray, shape: Shape) -> ndarray:
     return reshaped(copied(x), shape) if layout is None else views.view(x, layout, x._offset)
 
 
+def is_reachable(x: ndarray) -> bool:
+    """Whether one binding holds all of the array's storage, as addresses from data require."""
+    return padded(x._storage.node.form.result.nbytes) <= x.device.limits.binding_bytes
+
+
+def check_reachable(x: ndarray) -> None:
+    if not is_reachable(x):
+        raise MemoryError(
+            f"this operation has to reach all {x._storage.node.form.result.nbytes:,} bytes of an "
+            f"array at once; the device's limit is {x.device.limits.binding_bytes:,} bytes"
+        )
+
+
 def gather(source: ndarray, distances: ndarray) -> ndarray:
     """For each element of `source`, the one that lies that many elements further in its storage."""
     result = dense(source.device, source.dtype, source.shape)
+    check_reachable(source)
     operands = source, views.broadcast(distances, source.shape)
     return whole(derive(Kind.GATHER, "gather", result, operands))
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from glarray._array import convert, maps, primitives, views
+from glarray._array import convert, maps, primitives, tuned, views
 from glarray._array.core import READ_ONLY, SCALAR, ndarray
 from glarray._gl.context import lock
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import UINT32, DType
+from glarray._graph.dtypes import INT32, UINT32, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.node import Kind, Node
 
@@ -66,6 +66,8 @@ def _overwritten(target: ndarray, value: ndarray) -> Node:
         background, starts, laid, moved = boxed
         value = views.view(value, laid, value._offset + moved)
         return primitives.overlay(primitives.whole(old, background), value, starts)._storage.node
+    if not target.device.limits.cooperative:
+        return _gathered_back(target, None, value)
     return primitives.derive(Kind.UPDATE, "update", held, [target, _apart(value, target)])
 
 
@@ -103,6 +105,11 @@ def scatter(
         return
     distances, value = (views.broadcast(x, target.shape) for x in (distances, value))
     with lock:
+        if not target.device.limits.cooperative:
+            assert combine is None, "merging writes takes atomics"
+            target._storage.node = _gathered_back(target, distances, value)
+            return
+        primitives.check_reachable(target)
         operands = target, _apart(value, target), _apart(distances, target)
         held = target._storage.node.form.result
         target._storage.node = primitives.derive(Kind.SCATTER, "scatter", held, operands, combine)
@@ -110,10 +117,40 @@ def scatter(
 
 def last_of_each(keys: ndarray, key_count: int) -> ndarray:
     """For each of a vector of int32 keys, the position of the last one that equals it."""
-    winners = primitives.constant(0, UINT32, (key_count,), keys.device)
-    spread = views.restrided(winners, keys.shape, (0,))
-    scatter(spread, keys, primitives.iota(keys.size, keys.device), combine="maximum")
+    if keys.device.limits.cooperative:
+        winners = primitives.constant(0, UINT32, (key_count,), keys.device)
+        spread = views.restrided(winners, keys.shape, (0,))
+        scatter(spread, keys, primitives.iota(keys.size, keys.device), combine="maximum")
+    else:
+        spread = views.restrided(_marks(keys, key_count) - 1, keys.shape, (0,))
     return primitives.gather(spread, keys)
+
+
+def _marks(addresses: ndarray, size: int) -> ndarray:
+    """For each of so many elements, one more than the position of the last address to name it."""
+    return tuned.launch(
+        "mark_addresses",
+        [(primitives.copied(addresses), "uint")],
+        primitives.constant(0, UINT32, (size,), addresses.device),
+        "uint",
+        groups=addresses.size,
+        parameters={"SIZE": size},
+    )
+
+
+def _gathered_back(target: ndarray, distances: ndarray | None, value: ndarray) -> Node:
+    """A write for kernels that cannot choose where they write: each element fetches its own."""
+    device, node = target.device, target._storage.node
+    size = -(-node.form.result.nbytes // target.itemsize)
+    steps = layouts.strided(device, UINT32, target.shape, target._layout.strides)
+    addresses = views.view(primitives.iota(size, device), steps, 0) + target._offset
+    if distances is not None:
+        addresses = addresses + primitives.cast(distances, UINT32)
+    marks = _marks(addresses, size)
+    values = views.restrided(primitives.cast(value, target.dtype), (size,), (0,))
+    fetched = primitives.gather(values, primitives.cast(marks - 1, INT32))
+    old = primitives.whole(node, dense(device, target.dtype, (size,)))
+    return maps.where(marks != 0, fetched, old)._storage.node
 
 
 def in_place(name: str, target: ndarray, other: Any) -> ndarray:

@@ -45,7 +45,7 @@ def _facts(device: Device) -> Iterator[tuple[str, str]]:
     yield "OpenGL", device._context.version
     yield "back end", device.backend
     yield "dtypes", " ".join(dtype.name for dtype in device.dtypes)
-    yield "largest array", f"{device.limits.binding_bytes:,} bytes"
+    yield "largest array", f"{device.limits.array_bytes:,} bytes"
     yield "arrays in a kernel", f"{device.limits.buffers}"
     yield "groups on an axis", f"{device.limits.groups:,}"
     yield "64-bit integers", "native" if "HAS_INT64" in device._traits else "pairs of words"

@@ -1,16 +1,18 @@
 """Devices, and the choice of the default one."""
 
+import operator
 import os
 import sys
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from glarray._engine.probe import probe
-from glarray._gl.context import Context, lock, open_contexts
+from glarray._gl.context import Context, lock
 from glarray._gl.errors import DeviceError
-from glarray._graph.dtypes import FLOAT64, SUPPORTED, DType
+from glarray._gl.opening import open_contexts, wanted_backend
+from glarray._graph.dtypes import FLOAT32, FLOAT64, SUPPORTED, DType, real_dtype
 from glarray._graph.limits import Limits
+from glarray._kernels.dialect import Dialect
 
 _INSTALL_ADVICE = (
     "Install your GPU's driver, or Mesa's software one "
@@ -26,8 +28,11 @@ class Device:
     def __init__(self, index: int, context: Context) -> None:
         self._index = index
         self._context = context
-        self._runs_tuned_kernels = True
-        self._float = FLOAT64
+        self._runs_tuned_kernels = context.limits.cooperative
+        self._unprobed = Dialect.of(context.version_code, context.extensions, context.texture_bits)
+        doubles = self._unprobed.has_doubles
+        self._dtypes = tuple(d for d in SUPPORTED if doubles or real_dtype(d) != FLOAT64)
+        self._float = FLOAT64 if doubles else FLOAT32
         """What NumPy's default of float64 is on this device."""
 
     @property
@@ -37,8 +42,8 @@ class Device:
 
     @property
     def backend(self) -> str:
-        """The kind of shader that does the work."""
-        return "compute"
+        """The kind of shader that does the work: "compute" or "raster"."""
+        return self._context.backend
 
     @property
     def is_software(self) -> bool:
@@ -48,16 +53,35 @@ class Device:
     @property
     def dtypes(self) -> tuple[DType, ...]:
         """The dtypes that arrays on this device can have."""
-        return SUPPORTED
+        return self._dtypes
 
     @property
     def limits(self) -> Limits:
-        """The most arrays in a kernel, bytes in an array, and groups on an axis of a dispatch."""
+        """How large an array can be, and what one kernel can do."""
         return self._context.limits
+
+    @property
+    def memory_limit(self) -> int | None:
+        """The most bytes that glarray may hold here; past it, `MemoryError`. It can be set."""
+        return self._context.pool.limit
+
+    @memory_limit.setter
+    def memory_limit(self, nbytes: int | None) -> None:
+        if nbytes is not None and operator.index(nbytes) < 0:
+            raise ValueError(f"a memory limit cannot be negative, as {nbytes} is")
+        with self._context as context:
+            context.pool.limit = context.memory_bytes if nbytes is None else operator.index(nbytes)
+            context.pool.clear()
 
     @cached_property
     def _traits(self) -> frozenset[str]:
-        return probe(self._context)
+        from glarray._engine.probe import probe  # which runs plans on this device
+
+        return probe(self)
+
+    @property
+    def _dialect(self) -> Dialect:
+        return self._unprobed._replace(traits=self._traits)
 
     def __repr__(self) -> str:
         return f"Device({self._index}, {self.name!r})"
@@ -100,16 +124,14 @@ def as_device(device: Any) -> Device:
 
 
 def _choose() -> Device:
-    backend = os.environ.get("GLARRAY_BACKEND") or "compute"
-    if backend != "compute":
-        raise DeviceError(f"GLARRAY_BACKEND is {backend!r}; the only back end is 'compute'")
+    wanted_backend()
     wanted = os.environ.get("GLARRAY_DEVICE")
     for device in _each_device():
         if _matches(device, wanted) if wanted else not device.is_software:
             return device
     if not opened:
         reasons = "; ".join(dict.fromkeys(_failures)) or "EGL lists no device"
-        raise DeviceError(f"glarray found no OpenGL 4.3 driver ({reasons}). {_INSTALL_ADVICE}")
+        raise DeviceError(f"glarray found no usable OpenGL driver ({reasons}). {_INSTALL_ADVICE}")
     if wanted:
         raise DeviceError(f"GLARRAY_DEVICE={wanted} matches none of {opened}")
     print(

@@ -1,5 +1,6 @@
 """The plan cache, and running a plan."""
 
+import math
 import signal
 import threading
 from collections import OrderedDict
@@ -12,13 +13,19 @@ import numpy as np
 
 from glarray._engine.device import Device
 from glarray._engine.snapshot import Snapshot
+from glarray._gl.context import Range, Work
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
+from glarray._graph.spec import TunedSpec
+from glarray._kernels.dialect import Dialect
 from glarray._kernels.shader import render
-from glarray._schedule.plan import schedule
+from glarray._schedule.heuristics import LONG_EFFORT
+from glarray._schedule.plan import Launch, schedule
 
 _KEPT_PLANS = 256
 _KEPT_SOURCES = 1024
+
+_NO_GUARD = nullcontext()
 
 cached_render = lru_cache(_KEPT_SOURCES)(render)
 
@@ -26,17 +33,18 @@ cached_render = lru_cache(_KEPT_SOURCES)(render)
 class _Call(NamedTuple):
     source: str
     first_byte: int
-    bindings: list[tuple[int, int]]
-    grid: tuple[int, int, int]
+    work: Work
+    waits: bool
 
 
 class Executable:
     """A plan with all that does not change from run to run worked out."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, dialect: Dialect) -> None:
         device: Device = snapshot.nodes[0].form.result.device
         structure, positions = snapshot.structure()
         self.plan = plan = schedule(structure, device.limits)
+        self._context = device._context
         self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
         self._results = [(positions[slot], buffer) for slot, buffer in plan.results]
         self._constants = [positions[slot] for slot in plan.constants]
@@ -44,28 +52,22 @@ class Executable:
         words: list[int] = []
         patches: list[tuple[int, int]] = []
         for launch in plan.launches:
-            kernel = launch.kernel
-            self.calls.append(
-                _Call(
-                    cached_render(kernel.spec, device._traits),
-                    4 * len(words),
-                    [(buffer, plan.buffers[buffer].nbytes) for buffer in launch.buffers],
-                    device._context.grid(kernel.groups),
-                )
-            )
+            kernel, work = launch.kernel, _work(launch)
+            self._context.validate(work)
+            source = cached_render(kernel.spec, dialect)
+            self.calls.append(_Call(source, 4 * len(words), work, kernel.effort > LONG_EFFORT / 4))
             patches += [(len(words) + target, source) for target, source in kernel.patches]
             words += kernel.words + [0] * (-len(kernel.words) % 4)
         self._words = np.array(words, np.uint32)
         self._targets, self._sources = np.array(patches, np.intp).reshape(-1, 2).T.copy()
         self._overwrites = any(
-            plan.buffers[buffer].slot is not None
-            for launch in plan.launches
-            for buffer in launch.buffers[len(launch.kernel.inputs) :]
+            plan.buffers[target.buffer].slot is not None
+            for call in self.calls
+            for target in call.work.outputs
         )
-        self._device = device
 
     def run(self, snapshot: Snapshot) -> None:
-        nodes, context = snapshot.nodes, self._device._context
+        nodes, context = snapshot.nodes, self._context
         parameters = self._parameters(snapshot)
         with context:
             # All that can fail in the ordinary way comes before the first buffer is overwritten.
@@ -75,12 +77,11 @@ class Executable:
             ]
             context.programs.trim()
             programs = [context.programs.get(call.source) for call in self.calls]
-            with _uninterrupted() if self._overwrites else nullcontext():
-                for program, (_, first_byte, bindings, grid) in zip(
-                    programs, self.calls, strict=True
-                ):
-                    bound = [(buffers[buffer], nbytes) for buffer, nbytes in bindings]
-                    context.dispatch(program, parameters[first_byte:], bound, grid)
+            with _uninterrupted() if self._overwrites else _NO_GUARD:
+                for program, (_, first_byte, work, waits) in zip(programs, self.calls, strict=True):
+                    context.dispatch(program, parameters[first_byte:], buffers, work)
+                    if waits:  # a desktop's watchdog times all that is submitted together
+                        context.finish()
                 for position, buffer in self._results:
                     nodes[position].settle(buffers[buffer])
 
@@ -95,6 +96,19 @@ class Executable:
         return words.data.cast("B")
 
 
+def _work(launch: Launch) -> Work:
+    kernel = launch.kernel
+    ranges = [
+        Range(buffer, window.start, window.nbytes)
+        for buffer, window in zip(launch.buffers, kernel.inputs + kernel.outputs, strict=True)
+    ]
+    inputs, outputs = ranges[: len(kernel.inputs)], ranges[len(kernel.inputs) :]
+    # Where there are no groups, the one hand-written kernel draws that many points.
+    points = kernel.groups if isinstance(kernel.spec, TunedSpec) else 0
+    bands = math.ceil(kernel.effort / LONG_EFFORT) or 1
+    return Work(tuple(inputs), tuple(outputs), kernel.groups, points, bands)
+
+
 plans: OrderedDict[Hashable, Executable] = OrderedDict()
 
 
@@ -102,8 +116,9 @@ def executable(snapshot: Snapshot) -> Executable:
     """The caller holds the lock."""
     prepared = plans.get(snapshot.key)
     if prepared is None:
+        dialect = snapshot.nodes[0].form.result.device._dialect
         counters.plans += 1
-        prepared = plans[snapshot.key] = Executable(snapshot)
+        prepared = plans[snapshot.key] = Executable(snapshot, dialect)
         if len(plans) > _KEPT_PLANS:
             plans.popitem(last=False)
     else:

@@ -4,44 +4,57 @@ import dataclasses
 
 import numpy as np
 
-from glarray._gl.context import Context
+from glarray._engine.device import Device
+from glarray._engine.execute import Executable
+from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
-from glarray._graph.limits import GROUP_SIZE
-from glarray._kernels.probe import RESULTS, SAMPLES, probe_source
+from glarray._graph.dtypes import FLOAT32, FLOAT64, UINT32, DType
+from glarray._graph.layout import dense, strided
+from glarray._graph.node import Kind, Node, form_of, stored_form
+
+_SAMPLES = 1024
+_RESULTS = 4
 
 
-def probe(context: Context) -> frozenset[str]:
-    samples = {"f32": _samples(np.float32), "f64": _samples(np.float64)}
-    results = {name: np.empty_like(pairs) for name, pairs in samples.items()}
-    with context:
+def probe(device: Device) -> frozenset[str]:
+    traits = set(device._unprobed.traits)
+    with device._context:
         before = dataclasses.asdict(counters)
-        buffers = [(context.allocate(pairs.nbytes), pairs.nbytes) for pairs in samples.values()]
-        for (buffer, _), pairs in zip(buffers, samples.values(), strict=True):
-            context.write(buffer, pairs)
-        program = context.programs.get(probe_source())
-        context.dispatch(program, memoryview(b""), buffers, context.grid(SAMPLES // GROUP_SIZE))
-        for (buffer, _), result in zip(buffers, results.values(), strict=True):
-            context.read(buffer, 0, result)
-        del buffers, buffer
-        context.pool.clear()
+        for dtype in (FLOAT32, FLOAT64):
+            if dtype in device.dtypes:
+                traits |= {f"{trait}_f{8 * dtype.itemsize}" for trait in _traits(device, dtype)}
+        device._context.pool.clear()
         vars(counters).update(before)  # none of this is the user's work
-
-    traits = {"HAS_INT64"} if "GL_ARB_gpu_shader_int64" in context.extensions else set()
-    for name, (a, b, *_) in samples.items():
-        quotient, root, product, error = results[name]
-        seen = {
-            "KEEPS_SUBNORMALS": product[0] == a[0] * b[0] != 0,
-            "EXACT_DIVIDE": np.array_equal(quotient[1:], a[1:] / b[1:]),
-            "EXACT_SQRT": np.array_equal(root[1:], np.sqrt(a[1:])),
-            "FUSED_FMA": np.count_nonzero(error[1:]) > SAMPLES // 2,
-        }
-        traits |= {f"{trait}_{name}" for trait, holds in seen.items() if holds}
     return frozenset(traits)
 
 
-def _samples(scalar: type[np.floating]) -> np.ndarray:
-    """Pairs with full mantissas, over a wide range. The first holds a subnormal."""
-    steps = np.arange(RESULTS * SAMPLES).reshape(RESULTS, SAMPLES)
-    pairs: np.ndarray = np.ldexp(np.sqrt(steps + 2.5), steps * 7 % 61 - 36).astype(scalar)
-    pairs[:2, 0] = 24 * np.finfo(scalar).smallest_subnormal, 0.5
-    return pairs
+def _traits(device: Device, dtype: DType) -> list[str]:
+    # Pairs with full mantissas over a wide range, after one that holds a subnormal.
+    steps = np.arange(2 * _SAMPLES).reshape(2, _SAMPLES)
+    a, b = pairs = np.ldexp(np.sqrt(steps + 2.5), steps * 7 % 61 - 36).astype(dtype)
+    pairs[:, 0] = 24 * np.finfo(dtype).smallest_subnormal, 0.5
+    quotient, root, product, error = _run(device, pairs)
+    seen = {
+        "KEEPS_SUBNORMALS": product[0] == a[0] * b[0] != 0,
+        "EXACT_DIVIDE": np.array_equal(quotient[1:], a[1:] / b[1:]),
+        "EXACT_SQRT": np.array_equal(root[1:], np.sqrt(a[1:])),
+        "FUSED_FMA": np.count_nonzero(error[1:]) > _SAMPLES // 2,
+    }
+    return [trait for trait, holds in seen.items() if holds]
+
+
+def _run(device: Device, pairs: np.ndarray) -> np.ndarray:
+    """For each pair: a / b, sqrt(a), a * b, and the error of that product according to fma."""
+    context, dtype, shape = device._context, pairs.dtype, (_RESULTS, _SAMPLES)
+    samples = Node(stored_form(dense(device, dtype, pairs.shape)), context.allocate(pairs.nbytes))
+    context.write(samples.data, pairs.reshape(-1).view(np.uint8))
+    which = Node(form_of(Kind.IOTA, "iota", dense(device, UINT32, (_RESULTS,))))
+    row, column = strided(device, dtype, shape, (0, 1)), strided(device, UINT32, shape, (1, 0))
+    result = dense(device, dtype, shape)
+    form = form_of(Kind.MAP, "probe", result, (column, row, row), (UINT32, dtype, dtype))
+    node = Node(form, None, (which, samples, samples), (0, 0, _SAMPLES), serial=1)
+    snapshot = Snapshot([node])
+    Executable(snapshot, device._unprobed).run(snapshot)
+    results = np.empty(shape, dtype)
+    context.read(node.data, 0, results.reshape(-1).view(np.uint8))
+    return results

@@ -13,6 +13,7 @@ from itertools import chain, compress, count, islice
 from operator import attrgetter, sub
 from sys import getrefcount
 
+from glarray._graph.limits import RANGE_ALIGNMENT
 from glarray._graph.node import Node
 from glarray._schedule.graph import ALWAYS_STORED, Demand, Structure, is_addressed
 
@@ -81,6 +82,9 @@ class Snapshot:
             if offsets[position] and (
                 source.form.kind in ALWAYS_STORED or is_addressed(node.form, position)
             ):
+                held = source.form.result
+                if held.nbytes > held.device._context.limits.binding_bytes - RANGE_ALIGNMENT:
+                    continue  # which part of it to bind depends on the offset
                 offsets[position] = ~supplied.setdefault(offsets[position], len(supplied))
         return tuple(offsets)
 

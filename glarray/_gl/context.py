@@ -1,85 +1,109 @@
-"""One GL context: the guard that makes it current, transfers and dispatch."""
+"""One GL context: the guard that makes it current, and what both back ends do with it."""
 
+import atexit
 import os
 import threading
-from collections.abc import Iterator, Sequence
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
-from glarray._gl import window_system
-from glarray._gl.counters import counters
+import numpy as np
+
+from glarray._gl import functions
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer, Pool
 from glarray._gl.programs import Program, Programs
-from glarray._graph.limits import PADDING_BYTES, Limits, padded
+from glarray._gl.window_system import Binding, WindowSystem
+from glarray._graph.limits import Limits, padded
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
-_STORAGE_AND_TRANSFER_BARRIER = 0x2000 | 0x200
-# moderngl passes binding sizes and limits as C ints.
-_LARGEST_BINDING = 2**31 - PADDING_BYTES
 
 # One lock guards every context and every graph. GL ignores a call from a thread on which the
 # context is not current, and reports nothing.
 lock = threading.RLock()
-_forked = False
-_opened = False
+_opened_by: int | None = None
 
-
-def _after_fork() -> None:
-    global _forked
-    _forked = _opened
-    lock._at_fork_reinit()  # type: ignore[attr-defined]
-
-
+# A daemon thread that is inside the driver while the interpreter unloads it would crash.
+atexit.register(lock.acquire)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_after_fork)
+    os.register_at_fork(after_in_child=lock._at_fork_reinit)  # type: ignore[attr-defined]
 
 
-def _refuse_forked_child() -> None:
-    if _forked:
+def refuse_forked_child() -> None:
+    if _opened_by is not None and _opened_by != os.getpid():
         raise DeviceError(
             "OpenGL hangs in a process forked after glarray opened a device; "
             "use the 'spawn' start method of multiprocessing"
         )
 
 
-class Context:
+class Range(NamedTuple):
+    """The bytes of one of a plan's buffers that a kernel sees."""
+
+    buffer: int
+    start: int
+    nbytes: int
+
+
+class Work(NamedTuple):
+    """One launch, in the terms of both back ends."""
+
+    inputs: tuple[Range, ...]
+    outputs: tuple[Range, ...]
+    groups: int
+    points: int = 0
+    """On the raster back end, the points to draw in place of covering the outputs."""
+    bands: int = 1
+    """On the raster back end, the draws to spread it over."""
+
+
+class Context(ABC):
     """Use it as `with context:`, which nests; every other method needs that."""
 
-    def __init__(self, system: window_system.WindowSystem, gl: Any) -> None:
+    backend: str
+    limits: Limits
+    texture_bits: int | None = None
+    """If arrays are textures, their rows hold 2 to this power texels."""
+
+    def __init__(self, system: WindowSystem, gl: Any) -> None:
+        global _opened_by
+        _opened_by = os.getpid()
         self._system = system
         self._gl = gl
+        self._functions = functions.Functions(gl)
         self._binding = system.current()
         self._idle = system.idle(self._binding)
-        self._previous: list[window_system.Binding] = []
+        self._previous: list[Binding] = []
         self._failure: str | None = None
-        info = gl.info
-        self.renderer: str = info["GL_RENDERER"]
-        self.version: str = info["GL_VERSION"]
+        self.renderer: str = gl.info["GL_RENDERER"]
+        self.version: str = gl.info["GL_VERSION"]
+        self.version_code: int = gl.version_code
         self.extensions: frozenset[str] = frozenset(gl.extensions)
         self.software = any(name in self.renderer.lower() for name in _SOFTWARE_RENDERERS)
-        binding_bytes = info["GL_MAX_SHADER_STORAGE_BLOCK_SIZE"] % 2**32
-        self.limits = Limits(
-            buffers=min(
-                info["GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS"],
-                info["GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS"],
-            ),
-            binding_bytes=min(binding_bytes, _LARGEST_BINDING),
-            groups=min(info["GL_MAX_COMPUTE_WORK_GROUP_COUNT"]),
-        )
-        self.pool = Pool(gl)
-        self.programs = Programs(gl)
-        self._check("opening the device")
+        self.memory_bytes: int | None = None
+        """The device's own memory, if the driver says."""
+        _ = gl.error  # moderngl asks for limits that an old context does not have
+        if "GL_NVX_gpu_memory_info" in self.extensions and not self.software:
+            self.memory_bytes = 1024 * self._functions.integer(functions.DEDICATED_KIBIBYTES_NVX)
+        self.pool = Pool(self._try_to_allocate, self.memory_bytes)
+        self.programs = Programs(self._compile)
 
-    def __enter__(self) -> "Context":
-        _refuse_forked_child()
+    def __enter__(self) -> Self:
+        refuse_forked_child()
         if self._failure:
             raise DeviceError(self._failure)
         lock.acquire()
-        previous = self._system.current()
-        if previous != self._binding and not self._system.make_current(self._binding):
+        try:
+            if self._previous and self._system.is_current(self._binding):
+                self._previous.append(self._binding)
+                return self
+            previous = self._system.current()
+            if previous != self._binding and not self._system.make_current(self._binding):
+                raise DeviceError(f"the context of {self.renderer} cannot be made current")
+            self._previous.append(previous)
+        except BaseException:
             lock.release()
-            raise DeviceError(f"the context of {self.renderer} cannot be made current")
-        self._previous.append(previous)
+            raise
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -91,81 +115,51 @@ class Context:
             lock.release()
 
     def allocate(self, nbytes: int) -> Buffer:
-        # llvmpipe ignores its own limit, and crashes well beyond it.
-        if padded(nbytes) > self.limits.binding_bytes:
-            raise MemoryError(
-                f"an array of {nbytes:,} bytes is past the limit of "
-                f"{self.limits.binding_bytes:,} bytes for one array on {self.renderer}"
-            )
+        self.limits.check_array(nbytes)
         return self.pool.acquire(padded(nbytes))
 
-    def write(self, buffer: Buffer, data: Any) -> None:
-        buffer.gl.write(data)
-        self._check("an upload")
-
-    def read(self, buffer: Buffer, start: int, into: Any) -> None:
-        buffer.gl.read_into(into, into.nbytes, start)
-        self._check("a download")
-
-    def grid(self, groups: int) -> tuple[int, int, int]:
-        """A grid of at least this many groups. One that is too long on any axis runs nothing."""
-        most = self.limits.groups
-        if groups > most**3:
-            raise DeviceError(f"a kernel needs {groups:,} groups; the limit is {most**3:,}")
-        z = -(-groups // most**2)
-        y = -(-groups // (most * z))
-        return -(-groups // (y * z)), y, z
-
-    def dispatch(
-        self,
-        program: Program,
-        parameters: memoryview,
-        buffers: Sequence[tuple[Buffer, int]],
-        grid: tuple[int, int, int],
-    ) -> None:
-        """Run a program on the first so many bytes of each buffer."""
-        if len(buffers) > self.limits.buffers:
-            raise DeviceError(
-                f"a kernel binds {len(buffers)} arrays; the limit is {self.limits.buffers}"
-            )
-        for binding, (buffer, nbytes) in enumerate(buffers):
-            buffer.gl.bind_to_storage_buffer(binding, 0, nbytes)
-        if program.parameter_bytes:
-            program.parameters.write(parameters[: program.parameter_bytes])
-        # A failed bind leaves the previous buffer in place, and the kernel would overwrite it.
-        self._check("binding a kernel's arrays")
-        program.gl.run(*grid)
-        self._gl.memory_barrier(_STORAGE_AND_TRANSFER_BARRIER)
-        self._check("a dispatch")
-        counters.dispatches += 1
-
     def finish(self) -> None:
-        self._gl.finish()
+        """Wait for the device, while other threads run."""
+        self._functions.Finish()
         self._check("waiting for the device")
+
+    @abstractmethod
+    def write(self, buffer: Buffer, data: np.ndarray) -> None:
+        """Fill a buffer from its start with a vector of bytes."""
+
+    @abstractmethod
+    def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
+        """Fill a vector of bytes from a buffer."""
+
+    @abstractmethod
+    def validate(self, work: Work) -> None:
+        """Raise if the driver would mishandle this. It does not check its own limits."""
+
+    @abstractmethod
+    def dispatch(
+        self, program: Program, parameters: memoryview, buffers: Sequence[Buffer], work: Work
+    ) -> None:
+        """Run a program on work that has been validated."""
+
+    @abstractmethod
+    def _create_storage(self, capacity: int) -> Any: ...
+
+    @abstractmethod
+    def _compile(self, source: str) -> Any: ...
+
+    def _try_to_allocate(self, capacity: int) -> Any:
+        storage = self._create_storage(capacity)
+        # A failed allocation still returns a normal-looking object.
+        if self._gl.error == "GL_NO_ERROR":
+            return storage
+        storage.release()
+        return None
 
     def _check(self, doing: str) -> None:
         """GL errors never raise. After one, no buffer can be trusted, so none is read again."""
         error = self._gl.error
         if error != "GL_NO_ERROR":
-            self._failure = f"{self.renderer} reported {error} during {doing}; its arrays are lost"
+            # moderngl has no name for GL_CONTEXT_LOST.
+            what = "a lost context" if error == "GL_UNKNOWN_ERROR" else error
+            self._failure = f"{self.renderer} reported {what} during {doing}; its arrays are lost"
             raise DeviceError(self._failure)
-
-
-def open_contexts(failures: list[str]) -> Iterator[Context]:
-    """Open each device in turn, leaving the thread's current context as it was."""
-    global _opened
-    _refuse_forked_child()
-    try:
-        system = window_system.load()
-    except OSError as error:
-        failures.append(str(error))
-        return
-    previous = system.current()
-    for gl in system.contexts(failures):
-        _opened = True
-        try:
-            context = Context(system, gl)
-        finally:
-            system.make_current(previous or system.idle(system.current()))
-        yield context
-        previous = system.current()

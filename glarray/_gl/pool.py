@@ -1,12 +1,14 @@
 """The buffer pool. The first write to a fresh buffer is 17 times slower on NVIDIA."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from glarray._gl.counters import counters
 
 _CLASSES_PER_DOUBLING = 8
 _SMALLEST = 256
+_COARSEST_STEP = 32 << 20
 _SLACK_BYTES = 64 << 20
 _MAX_IDLE_BUFFERS = 4096
 
@@ -28,14 +30,16 @@ class Buffer:
 
 def _size_class(nbytes: int) -> int:
     step = max(_SMALLEST, (1 << nbytes.bit_length() - 1) // _CLASSES_PER_DOUBLING)
+    step = min(step, _COARSEST_STEP)
     return -(-nbytes // step) * step
 
 
 class Pool:
     """Callers hold the lock; `acquire` and `clear` also need the context current."""
 
-    def __init__(self, gl: Any) -> None:
-        self._gl = gl
+    def __init__(self, create: Callable[[int], Any], limit: int | None) -> None:
+        self.limit = limit
+        self._create = create  # gives None if the driver is out of memory
         self._returns: deque[tuple[Any, int]] = deque()
         self._idle: dict[int, list[Any]] = {}  # by capacity, least recently returned first
         self._idle_count = 0
@@ -82,10 +86,11 @@ class Pool:
     def _allocate(self, capacity: int) -> Any:
         while self.bytes_pooled > self._peak + _SLACK_BYTES or self._idle_count > _MAX_IDLE_BUFFERS:
             self._release_oldest()
-        gl = self._try_to_allocate(capacity)
+        self._make_room(capacity)
+        gl = self._create(capacity)
         if gl is None:
             self.clear()
-            gl = self._try_to_allocate(capacity)
+            gl = self._create(capacity)
         if gl is None:
             raise MemoryError(
                 f"the device cannot allocate {capacity:,} bytes; {self.bytes_in_use:,} are in use"
@@ -93,10 +98,13 @@ class Pool:
         counters.allocations += 1
         return gl
 
-    def _try_to_allocate(self, capacity: int) -> Any:
-        gl = self._gl.buffer(reserve=capacity)
-        # A failed allocation still returns a normal-looking buffer.
-        if self._gl.error == "GL_NO_ERROR":
-            return gl
-        gl.release()
-        return None
+    def _make_room(self, capacity: int) -> None:
+        if self.limit is None:
+            return
+        if self.bytes_in_use + capacity > self.limit:
+            raise MemoryError(
+                f"{capacity:,} more bytes would pass the device's memory limit of {self.limit:,}; "
+                f"{self.bytes_in_use:,} are in use"
+            )
+        while self.bytes_in_use + self.bytes_pooled + capacity > self.limit:
+            self._release_oldest()

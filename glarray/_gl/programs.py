@@ -1,6 +1,7 @@
 """Compiled shaders, kept by their source."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Any
 
 import moderngl
@@ -13,7 +14,7 @@ _KEPT_PROGRAMS = 512
 
 
 class Program:
-    """A compute shader whose parameters are `uniform uvec4 u[]`."""
+    """A shader whose parameters are `uniform uvec4 u[]`."""
 
     __slots__ = ("gl", "parameter_bytes", "parameters")
 
@@ -23,12 +24,16 @@ class Program:
         # The compiler drops unused entries from the end of the array.
         self.parameter_bytes = 16 * self.parameters.array_length if self.parameters else 0
 
+    def set_parameters(self, words: memoryview) -> None:
+        if self.parameter_bytes:
+            self.parameters.write(words[: self.parameter_bytes])
+
 
 class Programs:
     """Callers hold the lock and have the context current."""
 
-    def __init__(self, gl: Any) -> None:
-        self._gl = gl
+    def __init__(self, build: Callable[[str], Any]) -> None:
+        self._build = build
         self._compiled: OrderedDict[str, Program] = OrderedDict()
 
     def get(self, source: str) -> Program:
@@ -46,7 +51,7 @@ class Programs:
 
     def _compile(self, source: str) -> Program:
         try:
-            program = Program(self._gl.compute_shader(source))
+            program = Program(self._build(source))
         except moderngl.Error as error:
             lines = enumerate(source.splitlines(), 1)
             listing = "\n".join(f"{number:4} {line}" for number, line in lines)

@@ -6,26 +6,18 @@ own GL calls would then read and delete our buffers. These few ctypes calls do t
 
 import ctypes
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, Protocol
+from typing import Any
 
 import moderngl
 
+# What the platform's "make current" call takes, with the context last. Empty if none is current.
 Binding = tuple[int | None, ...]
 
-_GL_VERSION = 430
-
-
-class WindowSystem(Protocol):
-    def contexts(self, failures: list[str]) -> Iterator[Any]:
-        """A new, current moderngl context for each device in turn. Notes why others failed."""
-
-    def current(self) -> Binding: ...
-
-    def make_current(self, binding: Binding) -> bool: ...
-
-    def idle(self, ours: Binding) -> Binding:
-        """The binding that leaves no context current."""
+# Some drivers give exactly the version that is asked for, so the best is tried first.
+_VERSIONS = (430, 410, 330)
+_HANDLE = ctypes.c_void_p
 
 
 def _function(library: ctypes.CDLL, name: str, result: Any, *arguments: Any) -> Any:
@@ -37,22 +29,54 @@ def _create(**settings: Any) -> Any:
     store = vars(moderngl)["_store"]
     default = store.default_context
     try:
-        return moderngl.create_context(require=_GL_VERSION, standalone=True, **settings)
+        for version in _VERSIONS:
+            try:
+                return moderngl.create_context(require=version, standalone=True, **settings)
+            except Exception:  # glcontext raises nothing more specific
+                if version == _VERSIONS[-1]:
+                    raise
     finally:
         store.default_context = default
 
 
-class _Egl:
+class WindowSystem(ABC):
+    _context: Any
+    _make_current: Any
+
+    def contexts(self, failures: list[str]) -> Iterator[Any]:
+        """A new, current moderngl context for each device in turn. Notes why others failed."""
+        try:
+            yield _create()
+        except Exception as error:
+            failures.append(str(error))
+
+    @abstractmethod
+    def current(self) -> Binding: ...
+
+    def is_current(self, binding: Binding) -> bool:
+        return self._context() == binding[-1]
+
+    def make_current(self, binding: Binding) -> bool:
+        return bool(self._make_current(*binding))
+
+    def idle(self, ours: Binding) -> Binding:
+        """The binding that leaves no context current."""
+        return (None,) * len(ours)
+
+
+class _Egl(WindowSystem):
+    """Linux, with or without a display."""
+
     _LIBRARY = "libEGL.so.1"
     _DRAW, _READ = 0x3059, 0x305A
     _MAX_DEVICES = 64
 
     def __init__(self) -> None:
-        egl, handle = ctypes.CDLL(self._LIBRARY), ctypes.c_void_p
-        self._context = _function(egl, "eglGetCurrentContext", handle)
-        self._display = _function(egl, "eglGetCurrentDisplay", handle)
-        self._surface = _function(egl, "eglGetCurrentSurface", handle, ctypes.c_int)
-        self._make_current = _function(egl, "eglMakeCurrent", ctypes.c_uint, *[handle] * 4)
+        egl = ctypes.CDLL(self._LIBRARY)
+        self._context = _function(egl, "eglGetCurrentContext", _HANDLE)
+        self._display = _function(egl, "eglGetCurrentDisplay", _HANDLE)
+        self._surface = _function(egl, "eglGetCurrentSurface", _HANDLE, ctypes.c_int)
+        self._make_current = _function(egl, "eglMakeCurrent", ctypes.c_uint, *[_HANDLE] * 4)
 
     def contexts(self, failures: list[str]) -> Iterator[Any]:
         for index in range(self._MAX_DEVICES):
@@ -61,7 +85,7 @@ class _Egl:
                 yield _create(
                     backend="egl", libgl=self._LIBRARY, libegl=self._LIBRARY, device_index=index
                 )
-            except Exception as error:  # glcontext raises nothing more specific
+            except Exception as error:
                 if "requested device index" in str(error):
                     return
                 failures.append(str(error))
@@ -72,37 +96,42 @@ class _Egl:
             return ()
         return self._display(), self._surface(self._DRAW), self._surface(self._READ), context
 
-    def make_current(self, binding: Binding) -> bool:
-        return bool(self._make_current(*binding))
-
     def idle(self, ours: Binding) -> Binding:
         return ours[0], None, None, None
 
 
-class _Wgl:
-    def __init__(self) -> None:
-        wgl, handle = ctypes.CDLL("opengl32"), ctypes.c_void_p
-        self._context = _function(wgl, "wglGetCurrentContext", handle)
-        self._surface = _function(wgl, "wglGetCurrentDC", handle)
-        self._make_current = _function(wgl, "wglMakeCurrent", ctypes.c_int, handle, handle)
+class _Wgl(WindowSystem):
+    """Windows."""
 
-    def contexts(self, failures: list[str]) -> Iterator[Any]:
-        try:
-            yield _create()
-        except Exception as error:  # glcontext raises nothing more specific
-            failures.append(str(error))
+    def __init__(self) -> None:
+        wgl = ctypes.CDLL("opengl32")
+        self._context = _function(wgl, "wglGetCurrentContext", _HANDLE)
+        self._surface = _function(wgl, "wglGetCurrentDC", _HANDLE)
+        self._make_current = _function(wgl, "wglMakeCurrent", ctypes.c_int, _HANDLE, _HANDLE)
 
     def current(self) -> Binding:
         context = self._context()
         return () if context is None else (self._surface(), context)
 
-    def make_current(self, binding: Binding) -> bool:
-        return bool(self._make_current(*binding))
 
-    def idle(self, ours: Binding) -> Binding:
-        return None, None
+class _Cgl(WindowSystem):
+    """macOS."""
+
+    def __init__(self) -> None:
+        cgl = ctypes.CDLL("/System/Library/Frameworks/OpenGL.framework/OpenGL")
+        self._context = _function(cgl, "CGLGetCurrentContext", _HANDLE)
+        self._make_current = _function(cgl, "CGLSetCurrentContext", ctypes.c_int, _HANDLE)
+
+    def current(self) -> Binding:
+        context = self._context()
+        return () if context is None else (context,)
+
+    def make_current(self, binding: Binding) -> bool:
+        return self._make_current(*binding) == 0  # it returns an error code
 
 
 def load() -> WindowSystem:
     """This platform's window system. Raises OSError if its library is missing."""
-    return _Wgl() if sys.platform == "win32" else _Egl()
+    if sys.platform == "win32":
+        return _Wgl()
+    return _Cgl() if sys.platform == "darwin" else _Egl()

@@ -52,6 +52,13 @@ def real_dtype(dtype: DType) -> DType:
     return _BY_KIND_AND_SIZE["f", dtype.itemsize // 2] if dtype.kind == "c" else dtype
 
 
+def defaulted(dtype: DType, widest_float: DType) -> DType:
+    """A dtype that NumPy chose, and not the user, on a device that may lack double precision."""
+    if widest_float is FLOAT64 or real_dtype(dtype) != FLOAT64:
+        return dtype
+    return COMPLEX64 if dtype.kind == "c" else FLOAT32
+
+
 def extreme(dtype: DType, *, highest: bool) -> complex:
     """The value that no other value of `dtype` orders beyond."""
     if dtype.kind == "b":

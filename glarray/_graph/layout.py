@@ -20,23 +20,28 @@ class Layout:
     makes them very cheap cache keys; two equal layouts that are not one object only cost a miss.
     """
 
-    __slots__ = ("contiguous", "device", "dtype", "shape", "size", "strides")
+    __slots__ = ("contiguous", "device", "dtype", "nbytes", "shape", "size", "strides")
 
     def __init__(self, device: Any, dtype: DType, shape: Shape, strides: Shape) -> None:
         if len(shape) > MAX_RANK:
             raise ValueError(f"an array has at most {MAX_RANK} dimensions, found {len(shape)}")
+        if dtype not in device.dtypes:
+            raise TypeError(f"{device} has no {dtype}; convert the data to single precision first")
         self.device = device
         self.dtype = dtype
         self.shape = shape
         self.strides = strides
         self.size: int = math.prod(shape)
-        if self.size * dtype.itemsize >= 2**63:
+        self.nbytes: int = self.size * dtype.itemsize
+        if self.nbytes >= 2**63:
             raise ValueError(f"an array of shape {shape} and dtype {dtype} is too big")
         self.contiguous = self.size == 0 or collapse(shape, strides)[1] in ((), (1,))
 
     @property
-    def nbytes(self) -> int:
-        return self.size * self.dtype.itemsize
+    def reach(self) -> tuple[int, int]:
+        """From the offset to the first element in memory, and to just past the last."""
+        spans = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
+        return sum(span for span in spans if span < 0), sum(span for span in spans if span > 0) + 1
 
     def restrided(self, shape: Iterable[int], strides: Iterable[int]) -> "Layout":
         return strided(self.device, self.dtype, tuple(shape), tuple(strides))

@@ -11,17 +11,36 @@ GROUP_SIZE = 256
 # Buffers are padded to this, so that the last invocation's widest store fits.
 PADDING_BYTES = 64
 
+# The strictest alignment that GL lets a driver ask of a bound range.
+RANGE_ALIGNMENT = 256
+
 
 @dataclass(frozen=True)
 class Limits:
     """The limits of a device."""
 
+    array_bytes: int
+    """The size of one stored array."""
+    binding_bytes: int
+    """How much of an array one kernel can reach. Work on a larger one is done in pieces."""
     buffers: int
     """Arrays that one kernel can read and write."""
-    binding_bytes: int
-    """The size of each of those arrays."""
+    outputs: int
+    """How many of those it can write."""
     groups: int
     """Groups along each axis of a dispatch."""
+    cooperative: bool
+    """Whether invocations can share memory and write anywhere. If not, each makes 16 bytes of
+    every output, and no output can be an input."""
+    software: bool
+    """Whether shaders run on the CPU, where compiling costs more than unrolling gains."""
+
+    def check_array(self, nbytes: int) -> None:
+        if padded(nbytes) > self.array_bytes:
+            raise MemoryError(
+                f"an array of {nbytes:,} bytes is past this device's limit of "
+                f"{self.array_bytes:,} bytes for one array"
+            )
 
 
 def padded(nbytes: int) -> int:

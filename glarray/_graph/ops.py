@@ -29,6 +29,7 @@ OPS: dict[str, Op] = {
     "frexp_fraction": Op(10),
     "frexp_exponent": Op(10),
     "scale": Op(25),
+    "probe": Op(500),
     # Arithmetic
     "add": Op(),
     "subtract": Op(),

@@ -14,6 +14,10 @@ from typing import TypeAlias
 
 from glarray._graph.dtypes import DType
 
+# A tile is this many positions wide, and this many are taken down a column before the next.
+TILE_SIDE = 32
+TILES_DOWN = 16
+
 Value: TypeAlias = int  # a position in `KernelSpec.instructions`
 Parameter: TypeAlias = int  # a position among the launch's words
 
@@ -141,6 +145,11 @@ class Loop:
     """If given, a run covers only this many positions, from its fold's `begin`."""
     team: Parameter | None = None
     """If given, 2**team invocations share each run. Such a kernel has one such loop."""
+    unrolled: bool = False
+    """Whether each lane gets code of its own. NVIDIA keeps such loops, and indexes by branches."""
+    row: Parameter | None = None
+    """If given, positions form rows of this length, an input runs down their columns, and the
+    loop goes tile by tile. The next parameter is the number of tiles across."""
 
 
 @dataclass(frozen=True)

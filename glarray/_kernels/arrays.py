@@ -2,7 +2,8 @@
 
 from glarray._graph import spec
 from glarray._graph.dtypes import DType
-from glarray._kernels.source import Source, parameter
+from glarray._graph.limits import GROUP_SIZE
+from glarray._kernels.source import GROUP_INDEX, Source, parameter
 from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
 
 _ATOMICS = {"add": "atomicAdd", "maximum": "atomicMax", "minimum": "atomicMin"}
@@ -43,10 +44,13 @@ class Arrays:
         for store in self._kernel.stores:
             if store.combine and store.dtype.kind == "i":
                 types[self.number(store)] = "int"
-        return [
+        return [f"layout(local_size_x = {GROUP_SIZE}) in;"] + [
             f"layout(std430, binding = {n}) {access[n]}buffer Array{n} {{ {types[n]} a{n}[]; }};"
             for n in range(len(types))
         ]
+
+    def invocation(self) -> str:
+        return f"(({GROUP_INDEX}) * {GROUP_SIZE}u + gl_LocalInvocationID.x)"
 
     def number(self, store: spec.Store) -> int:
         return self._numbers[id(store)]

@@ -1,4 +1,4 @@
-"""The compute shader for a `KernelSpec`."""
+"""The shader for a `KernelSpec`."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -6,36 +6,53 @@ from contextlib import AbstractContextManager, contextmanager
 
 from glarray._graph import spec
 from glarray._graph.limits import GROUP_SIZE
-from glarray._graph.spec import KernelSpec, TunedSpec, Value, chunk_scope, lane_scope
+from glarray._graph.spec import (
+    TILE_SIDE,
+    TILES_DOWN,
+    KernelSpec,
+    TunedSpec,
+    Value,
+    chunk_scope,
+    lane_scope,
+)
 from glarray._kernels.arrays import Arrays
+from glarray._kernels.dialect import Dialect
 from glarray._kernels.folds import Accumulator, merge_team
 from glarray._kernels.library import library
-from glarray._kernels.source import GROUP_INDEX, Source, parameter, preamble
+from glarray._kernels.source import GROUP_INDEX, Source, parameter
+from glarray._kernels.textures import Textures
 from glarray._kernels.tuned import render_tuned
 from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
 
 
-def render(kernel: KernelSpec | TunedSpec, traits: frozenset[str]) -> str:
+def render(kernel: KernelSpec | TunedSpec, dialect: Dialect) -> str:
+    """A compute shader, or a fragment shader with its vertex stage behind `VERTEX_STAGE`."""
     if isinstance(kernel, TunedSpec):
-        return render_tuned(kernel, traits)
-    writer = _Writer(kernel)
+        return render_tuned(kernel, dialect)
+    writer = _Writer(kernel, dialect)
     writer.main()
-    sections = (
-        preamble(traits, kernel.parameters),
-        "\n".join([f"layout(local_size_x = {GROUP_SIZE}) in;", *writer.declarations]),
+    sections = [
+        "\n".join(writer.declarations),
         library().link(writer.source.routines),
         "\n".join(writer.source.lines),
-    )
-    return "\n\n".join(sections) + "\n"
+    ]
+    if dialect.texture_bits is not None:
+        vertex_stage = library().link(["cover_viewport"])
+        sections = [f"#ifdef VERTEX_STAGE\n{vertex_stage}\n#else", *sections, "#endif"]
+    return "\n\n".join([dialect.preamble(kernel.parameters), *sections]) + "\n"
 
 
 class _Writer:
     """Writes each value in the outermost block where the loops that it varies with are open."""
 
-    def __init__(self, kernel: KernelSpec) -> None:
+    def __init__(self, kernel: KernelSpec, dialect: Dialect) -> None:
         self.source = Source()
         self._kernel = kernel
-        self._arrays = Arrays(kernel, self.source)
+        self._arrays = (
+            Arrays(kernel, self.source)
+            if dialect.texture_bits is None
+            else Textures(kernel, self.source, invariant=not dialect.has_precise)
+        )
         self.declarations = self._arrays.declarations()
         self._open = 0
         self._written: set[Value] = set()
@@ -52,19 +69,35 @@ class _Writer:
         outer = kernel.loops[0]
         team = next((loop.team for loop in kernel.loops if loop.team is not None), None)
         with source.block("void main()"):
-            source.line(f"uint group = {GROUP_INDEX};")
-            source.line("uint local = gl_LocalInvocationID.x;")
             self._open = chunk_scope(0)
             if team is None:
-                source.line(f"uint start0 = (group * {GROUP_SIZE}u + local) * {outer.lanes}u;")
+                if outer.row is None:
+                    source.line(f"uint start0 = {self._arrays.invocation()} * {outer.lanes}u;")
+                else:
+                    self._tiles(outer.row, outer.lanes)
                 source.line(f"if (start0 >= {parameter(outer.size)}) return;")
                 self._store_step(0, kernel.stores)
             else:
                 self._rows(parameter(team))
 
+    def _tiles(self, row: spec.Parameter, lanes: int) -> None:
+        """Give each group a square of the output, so a transposed input is read in runs too."""
+        length, across, width = parameter(row), parameter(row + 1), TILE_SIDE // lanes
+        for line in (
+            f"uint group = {GROUP_INDEX}, local = gl_LocalInvocationID.x;",
+            f"uint stack = group / {TILES_DOWN}u, tile_x = stack % {across};",
+            f"uint tile_y = stack / {across} * {TILES_DOWN}u + group % {TILES_DOWN}u;",
+            f"uint x = (tile_x * {width}u + local % {width}u) * {lanes}u;",
+            f"uint y = tile_y * {GROUP_SIZE // width}u + local / {width}u;",
+            f"if (x >= {length}) return;",
+            f"uint start0 = y * {length} + x;",
+        ):
+            self.source.line(line)
+
     def _rows(self, team_bits: str) -> None:
         # Teams past the last row cannot leave, since every invocation must reach each barrier.
         source, stores = self.source, self._kernel.stores
+        source.line(f"uint group = {GROUP_INDEX}, local = gl_LocalInvocationID.x;")
         source.line(f"uint team = 1u << {team_bits}, member = local & (team - 1u);")
         source.line(
             f"uint start0 = group * ({GROUP_SIZE}u >> {team_bits}) + (local >> {team_bits});"
@@ -84,7 +117,7 @@ class _Writer:
         chunked = [store for store in stores if store.chunked]
         for store in chunked:
             arrays.clear(f"out{arrays.number(store)}", store.dtype, lanes)
-        with self._lanes(loop) as lane:
+        for lane in self._lanes(loop):
             self._write(_used_by(stores))
             for store in stores:
                 address, value = f"v{store.address}", f"v{store.value}"
@@ -122,18 +155,24 @@ class _Writer:
             chunk_scope(number),
         )
 
-    @contextmanager
-    def _lanes(self, number: int, all_of_them: bool = False) -> Iterator[str]:
+    def _lanes(self, number: int, rare: bool = False) -> Iterator[str]:
+        """Open each lane's block in turn, or one loop over them. `rare` code takes every lane."""
         loop, lane = self._kernel.loops[number], f"lane{number}"
+        # The outer loop's spare lanes only fill the padding of its outputs.
+        guarded = number != 0 and not loop.even and not rare
         if loop.lanes == 1:
             yield "0u"
-            return
-        # The outer loop's spare lanes only fill the padding of its outputs.
-        guarded = number != 0 and not loop.even and not all_of_them
-        opening = f"for (uint {lane} = 0u; {lane} < {loop.lanes}u; {lane}++)"
-        guard = f" if (start{number} + {lane} < end{number})" if guarded else ""
-        with self._scope(opening + guard, lane_scope(number)):
-            yield lane
+        elif loop.unrolled and not rare:
+            for n in range(loop.lanes):
+                guard = f"if (start{number} + {n}u < end{number})" if guarded and n else ""
+                with self._scope(guard, lane_scope(number)):
+                    self.source.line(f"const uint {lane} = {n}u;")
+                    yield lane
+        else:
+            opening = f"for (uint {lane} = 0u; {lane} < {loop.lanes}u; {lane}++)"
+            guard = f" if (start{number} + {lane} < end{number})" if guarded else ""
+            with self._scope(opening + guard, lane_scope(number)):
+                yield lane
 
     def _write(self, roots: Iterable[Value]) -> None:
         """Write all that `roots` need and that can be written in the open block."""
@@ -174,7 +213,7 @@ class _Writer:
             self._write(operands)
             for accumulator in accumulators if in_chunk else ():
                 accumulator.start_chunk()
-            with self._lanes(number) as lane:
+            for lane in self._lanes(number):
                 self._write(operands)
                 for accumulator in accumulators:
                     accumulator.add(f"start{number} + {lane}", in_chunk)
@@ -206,7 +245,7 @@ class _Writer:
         if chunk.address is not None:
             with self.source.block(f"if (!v{chunk.unbroken})"):
                 arrays.clear(name, chunk.dtype, lanes, declare=False)
-                with self._lanes(chunk.loop, all_of_them=True) as lane:
+                for lane in self._lanes(chunk.loop, rare=True):
                     self._write([chunk.address])
                     bits = arrays.load_bits(chunk.array, chunk.dtype, f"v{chunk.address}")
                     arrays.insert(name, chunk.dtype, lanes, lane, bits)

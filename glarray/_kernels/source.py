@@ -7,19 +7,6 @@ from glarray._graph.dtypes import BOOL, UINT32, DType, real_dtype
 from glarray._kernels.library import library
 from glarray._kernels.types import WIDENED, glsl_type, suffix
 
-# What a driver was seen to do. Each is defined as 0 or 1 in every shader, for routines to test.
-TRAITS = (
-    "HAS_INT64",
-    "FUSED_FMA_f32",
-    "FUSED_FMA_f64",
-    "EXACT_DIVIDE_f32",
-    "EXACT_DIVIDE_f64",
-    "EXACT_SQRT_f32",
-    "EXACT_SQRT_f64",
-    "KEEPS_SUBNORMALS_f32",
-    "KEEPS_SUBNORMALS_f64",
-)
-
 GROUP_INDEX = (
     "gl_WorkGroupID.x + gl_NumWorkGroups.x"
     " * (gl_WorkGroupID.y + gl_NumWorkGroups.y * gl_WorkGroupID.z)"
@@ -28,17 +15,6 @@ GROUP_INDEX = (
 
 def parameter(position: int) -> str:
     return f"u[{position // 4}].{'xyzw'[position % 4]}"
-
-
-def preamble(traits: frozenset[str], parameters: int) -> str:
-    lines = ["#version 430"]
-    if "HAS_INT64" in traits:
-        lines.append("#extension GL_ARB_gpu_shader_int64 : require")
-    # Without this NVIDIA turns !(a < b) into a >= b despite `precise`. Other drivers ignore it.
-    lines.append("#pragma optionNV(fastmath off)")
-    lines += [f"#define {trait} {int(trait in traits)}" for trait in TRAITS]
-    lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]
-    return "\n".join(lines)
 
 
 class Source:

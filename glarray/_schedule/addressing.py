@@ -1,15 +1,13 @@
 """Turning symbolic indices into instructions, and choosing how each loop is walked."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from glarray._graph import spec
 from glarray._graph.layout import dense_strides
-from glarray._graph.limits import MAX_INDEX
 from glarray._graph.spec import Instruction, Parameter, Value
-from glarray._schedule.draft import Nest
 from glarray._schedule.indices import Affine, Role, Variable, unguarded
+from glarray._schedule.walks import Walk, check_range
 
 
 class Builder:
@@ -64,38 +62,6 @@ def just(value: Value) -> Sum:
     return Sum(((value, 1),))
 
 
-@dataclass
-class Walk:
-    """A loop whose axes have been merged as far as every index allows."""
-
-    number: int
-    nest: Nest
-    axes: list[tuple[Variable, int]]
-    """Each merged axis, as its last coordinate and its extent."""
-    lanes: int = 1
-    even: bool = False
-
-    @classmethod
-    def over(cls, number: int, nest: Nest, indices: list[dict[Variable, int]]) -> "Walk":
-        check_range(nest.size)
-        axes: list[tuple[Variable, int]] = []
-        for coordinate in nest.coordinates:
-            extent = coordinate.number
-            if axes and all(
-                i.get(axes[-1][0], 0) == i.get(coordinate, 0) * extent for i in indices
-            ):
-                extent *= axes.pop()[1]
-            axes.append((coordinate, extent))
-        return cls(number, nest, axes)
-
-
-def check_range(count: int) -> None:
-    if count > MAX_INDEX:
-        raise MemoryError(
-            f"one step of this computation spans {count:,} elements; the limit is {MAX_INDEX:,}"
-        )
-
-
 class Addressing:
     def __init__(
         self,
@@ -148,7 +114,7 @@ class Addressing:
         )
 
     def position(self, walk: Walk) -> Sum:
-        return self._start(walk).plus(self._lane(walk))
+        return self.start(walk).plus(self._lane(walk))
 
     def chunk_of(self, address: Sum, walk: Walk) -> tuple[Sum, Value | None] | None:
         """Where a chunk starts if its lanes read side by side, and the condition for that."""
@@ -182,7 +148,7 @@ class Addressing:
             return not others and not first.constant
         return all(number % elements == 0 for number in [*others, first.constant])
 
-    def _start(self, walk: Walk) -> Sum:
+    def start(self, walk: Walk) -> Sum:
         start = self._builder.add(spec.Start(walk.number))
         self._whole_chunks.add(start)
         return just(start)
@@ -192,7 +158,7 @@ class Addressing:
 
     def _coordinates(self, walk: Walk) -> Iterable[Sum]:
         # When rows hold whole chunks, the lanes share all of this but the last addition.
-        rest = self._start(walk) if walk.even else self.position(walk)
+        rest = self.start(walk) if walk.even else self.position(walk)
         coordinates = []
         for _, extent in reversed(walk.axes[1:]):
             quotient = self._quotient(rest, extent)
@@ -220,6 +186,7 @@ class Addressing:
         return just(self.value(argument.plus(quotient, -number)))
 
     def _wrap(self, argument: Sum, extent: int) -> Sum:
+        check_range(extent)
         index = self.value(argument)
         wrapped = self._builder.once(
             ("wrap", index, extent), lambda: spec.Wrap(index, self._builder.parameter(extent))

@@ -29,8 +29,12 @@ class Run(NamedTuple):
     team: int
 
     @property
+    def length(self) -> int:
+        return math.prod(self.extents)
+
+    @property
     def parts(self) -> int:
-        return -(-math.prod(self.extents) // self.span)
+        return -(-self.length // self.span)
 
     @property
     def trips(self) -> int:
@@ -57,6 +61,12 @@ class Nest:
     """Which span of the points is walked."""
     within: frozenset[Variable] = frozenset()
     """The coordinates of the loops around it."""
+    first: int = 0
+    """The position of its first point, in a piece that walks only some of a reduction's parts."""
+
+    @property
+    def position(self) -> Affine:
+        return flatten(self.coordinates).shifted(self.first)
 
     @property
     def size(self) -> int:
@@ -87,6 +97,7 @@ class Draft:
         self.writes = writes
         """Whether its output starts as the old value of an array."""
         self.tuned = tuned
+        self.is_piece = False
         self.space = IndexSpace()
         self.outer = Nest([self.space.coordinate(extent) for extent in squeezed(shape)])
         self.team: Nest | None = None
@@ -113,8 +124,14 @@ class Draft:
         return found
 
     def evaluations(self, index: Affine) -> float:
-        runs = [nest.size / nest.run.parts for nest in self.around(index) if nest.run]
+        runs = [nest.run.length / nest.run.parts for nest in self.around(index) if nest.run]
         return self.outer.size * math.prod(runs)
+
+    def effort(self, graph: list[Vertex]) -> float:
+        """The instructions that all its invocations run together, roughly."""
+        return sum(
+            self.evaluations(index) * step_cost(graph[slot].form) for slot, index in self.steps
+        )
 
     def repeats(self, index: Affine) -> int:
         """How often one invocation computes an element."""
@@ -157,7 +174,14 @@ class Draft:
             self.iterations *= run.trips
         del self.outer.coordinates[rank:]
         part = alone(self.outer.coordinates[-1]) if run.parts > 1 else ZERO
-        self.team = Nest(inner or [self.space.coordinate(n) for n in run.extents], run, part)
+        self.team = Nest(inner, run) if inner else self.nest_for(run, part)
+
+    def nest_for(self, run: Run, part: Affine, within: frozenset[Variable] = frozenset()) -> Nest:
+        if not self.is_piece or run.parts == 1:
+            return Nest([self.space.coordinate(n) for n in run.extents], run, part, within)
+        low, high = part.bounds()
+        count = min((high + 1) * run.span, run.length) - low * run.span
+        return Nest([self.space.coordinate(count)], run, part.shifted(-low), within, low * run.span)
 
     def iterations_for(self, form: Form, index: Affine) -> int:
         if form.kind is Kind.MAP:
@@ -207,17 +231,15 @@ class Draft:
             part, result = self.space.digits(index, (run.parts, results))
             key = run, part, index.coordinates()
             if key not in self._serial:
-                self._serial[key] = Nest([self.space.coordinate(n) for n in run.extents], *key)
+                self._serial[key] = self.nest_for(*key)
             nest = self._serial[key]
-        position = combine([result, flatten(nest.coordinates)], [nest.size, 1])
+        position = combine([result, nest.position], [run.length, 1])
         return Step((self._read(edge, position),), nest=nest)
 
     def _roll(self, vertex: Vertex, index: Affine) -> Step:
         shape = vertex.form.result.shape
         digits = [
-            self.space.define(Role.WRAPPED, extent, digit.shifted(extent - shift))
-            if shift
-            else digit
+            self.space.wrapped(digit.shifted(extent - shift), extent) if shift else digit
             for digit, extent, shift in zip(
                 self.space.digits(index, shape), shape, vertex.form.detail, strict=True
             )
@@ -238,9 +260,8 @@ class Draft:
             strict=True,
         ):
             if extent < full:
-                guards.append((digit.shifted(-start), extent))
-                inside = self.space.define(Role.INSIDE, extent, digit.shifted(-start))
-                digit = inside if extent > 1 else ZERO
+                digit, guard = self.space.guarded(digit.shifted(-start), extent)
+                guards.append(guard)
             digits.append(digit)
         return Step((self._read(background, index), self._read_at(value, digits)), tuple(guards))
 

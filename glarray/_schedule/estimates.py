@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from glarray._graph.layout import Layout
+from glarray._graph.limits import Limits, padded
 from glarray._graph.node import Kind
 from glarray._schedule import heuristics
 from glarray._schedule.draft import Run, run_of, step_cost
@@ -15,11 +17,13 @@ class Estimate(NamedTuple):
     """Of one element, with the inputs that would be recomputed whenever it is."""
     kept: bool
     """Whether it is stored for its own sake, whatever its consumers would prefer."""
+    storable: bool
+    """Whether it may be stored by choice. A vast broadcast is stored only if it has to be."""
     team_run: Run | None
     """The reduction by teams that it is, or that it only post-processes."""
 
 
-def estimate(graph: list[Vertex]) -> list[Estimate]:
+def estimate(graph: list[Vertex], limits: Limits) -> list[Estimate]:
     independent = _decided_apart(graph)
     estimates: list[Estimate] = []
     largest_input: list[int] = []
@@ -42,21 +46,25 @@ def estimate(graph: list[Vertex]) -> list[Estimate]:
             if is_plain(graph, vertex, edge):
                 team_run = team_run or estimates[edge.source].team_run
         largest = max((largest_input[source] for source in sources), default=vertex.size)
-        kept = _is_kept(vertex, largest, total)
-        estimates.append(Estimate(min(cost, _PROHIBITIVE), kept, team_run))
+        storable = _is_storable(vertex.form.result, largest, limits)
+        kept = _is_kept(vertex, largest, total, storable)
+        estimates.append(Estimate(min(cost, _PROHIBITIVE), kept, storable, team_run))
         largest_input.append(vertex.size if kept or vertex.kind is Kind.REDUCE else largest)
         full_cost.append(min(total, _PROHIBITIVE))
     return estimates
 
 
-def _is_kept(vertex: Vertex, largest_input: int, cost: int) -> bool:
+def _is_storable(result: Layout, largest_input: int, limits: Limits) -> bool:
+    wide = heuristics.is_expansion(result, largest_input, 0)
+    return padded(result.nbytes) <= (limits.binding_bytes if wide else limits.array_bytes)
+
+
+def _is_kept(vertex: Vertex, largest_input: int, cost: int, storable: bool) -> bool:
     if vertex.kind in ALWAYS_STORED or vertex.demand == Demand.WANTED:
         return True
     if vertex.demand == Demand.PRIVATE or not vertex.edges:
         return False
-    result = vertex.form.result
-    fits = result.nbytes < result.device.limits.binding_bytes
-    return fits and not heuristics.is_expansion(result, largest_input, cost)
+    return storable and not heuristics.is_expansion(vertex.form.result, largest_input, cost)
 
 
 def _decided_apart(graph: list[Vertex]) -> set[int]:

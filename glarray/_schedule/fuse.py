@@ -23,7 +23,7 @@ class Fusion:
         self.needed_later = {slot for slot, vertex in enumerate(graph) if vertex.demand}
         """Nodes whose values must still be reachable once the plan has run."""
         self._limits = limits
-        self._estimates = estimate(graph)
+        self._estimates = estimate(graph, limits)
         self._uses: list[dict[Draft, dict[Affine, None]]] = [{} for _ in graph]
         self._forced: dict[int, str] = {}
         self._stored_before: dict[int, int] = {}  # node -> order of a draft that it must precede
@@ -74,7 +74,7 @@ class Fusion:
         count = sum(map(len, uses.values()))
         evaluations = sum(draft.evaluations(i) for draft, indices in uses.items() for i in indices)
         result = vertex.form.result
-        if result.nbytes < self._limits.binding_bytes and heuristics.cheaper_to_store(
+        if self._estimates[slot].storable and heuristics.cheaper_to_store(
             result, self._estimates[slot].cost, count, evaluations
         ):
             return "computing it for each use would cost more than storing it"
@@ -90,10 +90,12 @@ class Fusion:
         frontier |= draft.frontier - {slot}
         if len(frontier) + len(draft.outputs) + outputs > self._limits.buffers:
             return "the next kernel binds as many arrays as the device allows"
+        if outputs and not self._can_store_too(draft, vertex):
+            return "the next kernel cannot write it beside its other outputs"
         if draft.cost + len(indices) * step_cost(vertex.form) > heuristics.KERNEL_COST:
             return "the next kernel is as long as still compiles quickly"
         iterations = sum(draft.iterations_for(vertex.form, index) for index in indices)
-        if draft.iterations + iterations > heuristics.ITERATIONS:
+        if draft.iterations + iterations > heuristics.iterations(self._limits):
             return "the next kernel does as much work in one invocation as is safe"
         if vertex.kind is Kind.REDUCE:
             run = run_of(vertex.form)
@@ -103,6 +105,12 @@ class Fusion:
             elif heuristics.starves_the_device(draft.outer.size, iterations):
                 return "the next kernel has too few invocations for it"
         return None
+
+    def _can_store_too(self, draft: Draft, vertex: Vertex) -> bool:
+        # A fragment makes one texel of each output, and those must hold the same positions.
+        first = self.graph[draft.outputs[0].slot].form.result.dtype
+        matches = self._limits.cooperative or first.itemsize == vertex.form.result.dtype.itemsize
+        return matches and len(draft.outputs) < self._limits.outputs
 
     def _form_teams(self, slot: int) -> None:
         """Let the one consumer of a row's reduction go row by row, so that the two can fuse."""

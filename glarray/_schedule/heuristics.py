@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 
 from glarray._graph.layout import Layout
-from glarray._graph.limits import GROUP_SIZE
+from glarray._graph.limits import GROUP_SIZE, Limits
 
 LOAD_COST = 3
 
@@ -12,14 +12,19 @@ LOAD_COST = 3
 KERNEL_COST = 1000
 
 # Loop iterations for one invocation. Mesa 22 stops silently at 65,535, and the lanes of a chunk
-# may multiply this by four. It also keeps a dispatch well under a desktop's watchdog.
+# may multiply this by four.
 ITERATIONS = 12288
+
+# Instructions in one dispatch: about a third of a second on integrated graphics, where a desktop's
+# watchdog allows two.
+LONG_EFFORT = 2.0**37
 
 # From this many elements on, a kernel may be specialized to rows that hold whole chunks.
 LARGE = 1 << 20
 
 _CHEAP = 12
-_UNROLLED_COST = 1200
+_CHUNK_COST = 1200
+_UNROLLED_COST = 800
 _CHUNK_BYTES = 16
 _WIDEST_CHUNK_BYTES = 64
 
@@ -66,12 +71,25 @@ def lanes(itemsizes: Collection[int], cost: int) -> int:
     if not itemsizes:
         return 1
     count = min(_CHUNK_BYTES // min(itemsizes), _WIDEST_CHUNK_BYTES // max(itemsizes))
-    while count > 1 and count * cost > _UNROLLED_COST:
+    while count > 1 and count * cost > _CHUNK_COST:
         count //= 2
     return count
 
 
-def split_reduction(operand: Layout, rank: int) -> tuple[int, int]:
+def worth_unrolling(lanes: int, cost: int, limits: Limits) -> bool:
+    return lanes * cost <= (_UNROLLED_COST // 32 if limits.software else _UNROLLED_COST)
+
+
+def worth_tiling(rows: int, row: int) -> bool:
+    return rows >= 256 and row >= 32
+
+
+def iterations(limits: Limits) -> int:
+    """A fragment has up to sixteen lanes where a compute invocation can make do with four."""
+    return ITERATIONS if limits.cooperative else ITERATIONS // 4
+
+
+def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, int]:
     """The `span` and `team` for reducing the last `rank` axes.
 
     No invocation takes more than `_LONGEST_RUN` elements, which bounds both its work and the
@@ -79,12 +97,10 @@ def split_reduction(operand: Layout, rank: int) -> tuple[int, int]:
     """
     length = math.prod(operand.shape[-rank:])
     results = operand.size // length
-    if length <= _SHORT_RUN:
-        return length, 1
     axes = enumerate(zip(operand.shape, operand.strides, strict=True))
     steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
     densest_is_kept = bool(steps) and min(steps)[1] < len(operand.shape) - rank
-    if densest_is_kept and results >= 32:
+    if length <= _SHORT_RUN or (densest_is_kept and results >= 8) or not limits.cooperative:
         # Neighbouring invocations read neighbouring elements, each down its own column.
         span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, _LONGEST_RUN)
         return min(span, length), 1

@@ -134,11 +134,31 @@ class IndexSpace:
                 wholes.append((variable, whole))
             if factor != whole * divisor:
                 rests.append((variable, factor - whole * divisor))
-        remainder = Affine(tuple(rests), index.constant % divisor)
-        low, high = remainder.bounds()
-        if low >= 0 and high < divisor:
-            return Affine(tuple(wholes), index.constant // divisor), remainder
+        low, high = Affine(tuple(rests), index.constant).bounds()
+        carried = low // divisor
+        quotient = Affine(tuple(wholes), carried)
+        remainder = Affine(tuple(rests), index.constant - carried * divisor)
+        if high // divisor == carried:
+            return quotient, remainder
         return (
-            self.define(Role.QUOTIENT, divisor, index),
-            self.define(Role.REMAINDER, divisor, index),
+            combine([quotient, self.define(Role.QUOTIENT, divisor, remainder)], [1, 1]),
+            self.define(Role.REMAINDER, divisor, remainder),
         )
+
+    def wrapped(self, index: Affine, extent: int) -> Affine:
+        """An index below twice the extent, modulo the extent."""
+        low, high = index.bounds()
+        if low >= extent or high < extent:
+            return index.shifted(-extent if low >= extent else 0)
+        return self.define(Role.WRAPPED, extent, index)
+
+    def guarded(self, index: Affine, extent: int) -> tuple[Affine, tuple[Affine, int]]:
+        """An index as it is known where it lies in `range(extent)`, and the test for that.
+
+        The test is narrowed to the values that the index takes, so that it fits in 32 bits.
+        """
+        low, high = index.bounds()
+        first = max(low, 0)
+        count = max(min(high + 1, extent) - first, 0)
+        inside = self.define(Role.INSIDE, count, index.shifted(-first)) if count > 1 else ZERO
+        return inside.shifted(first if count else 0), (index.shifted(-first), count)

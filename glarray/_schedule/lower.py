@@ -1,24 +1,24 @@
 """From a finished draft to a `KernelSpec` and the parameters of its launch."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from glarray._graph import spec
-from glarray._graph.dtypes import BOOL, UINT32, DType, words_of
-from glarray._graph.limits import GROUP_SIZE, padded
+from glarray._graph.dtypes import BOOL, INT64, UINT32, DType, words_of
+from glarray._graph.limits import Limits
 from glarray._graph.node import Kind
 from glarray._graph.ops import FOLDS, neutral_of
 from glarray._graph.spec import KernelSpec, Parameter, TunedSpec, Value
-from glarray._schedule import heuristics
-from glarray._schedule.addressing import Addressing, Builder, Sum, Walk, check_range
+from glarray._schedule import accesses, heuristics
+from glarray._schedule.accesses import Access, Window, held_as
+from glarray._schedule.addressing import Addressing, Builder, Sum
 from glarray._schedule.draft import Draft, Nest, Output, Step
 from glarray._schedule.graph import Edge, Vertex
-from glarray._schedule.indices import Affine, Role, Variable, combine, unguarded
-
-_CHUNK_BYTES = 16
+from glarray._schedule.indices import Affine, combine, unguarded
+from glarray._schedule.pieces import cut
+from glarray._schedule.walks import CHUNK_BYTES, Walk, check_range, choose_walks
 
 
 class Supplied(NamedTuple):
@@ -33,44 +33,53 @@ class Kernel(NamedTuple):
     words: list[int]
     patches: list[tuple[Parameter, int]]
     groups: int
-    inputs: list[int]
-    overwritable: set[int]
-    """Inputs that each invocation reads only where it writes its first output."""
+    inputs: list[Window]
+    outputs: list[Window]
+    effort: float = 0
+    protected: frozenset[int] = frozenset()
+    """Inputs whose buffer cannot also be the first output's."""
 
 
-def lower(graph: list[Vertex], draft: Draft, supplied: Supplied) -> Kernel:
+def lower(graph: list[Vertex], draft: Draft, supplied: Supplied, limits: Limits) -> list[Kernel]:
+    """One kernel, or one for each piece if the draft is too large for a dispatch."""
     if draft.tuned:
-        return _lower_tuned(graph[draft.outputs[0].slot], supplied)
-    return _Lowering(graph, draft, supplied).kernel()
+        return [_lower_tuned(graph, draft.outputs[0].slot, supplied, limits)]
+    return [
+        _Lowering(graph, piece, supplied, limits).kernel() for piece in cut(graph, draft, limits)
+    ]
 
 
-def _lower_tuned(vertex: Vertex, supplied: Supplied) -> Kernel:
-    tuned, builder = vertex.form.detail, Builder()
-    inputs = vertex.edges[1:] if tuned.spec.updates else vertex.edges
+def _lower_tuned(graph: list[Vertex], slot: int, supplied: Supplied, limits: Limits) -> Kernel:
+    tuned, builder, inputs = graph[slot].form.detail, Builder(), []
     builder.parameter(tuned.groups)
-    for edge in inputs:
+    for edge in graph[slot].edges[tuned.spec.updates :]:
+        size = edge.layout.dtype.itemsize
+        first, end = ((edge.offset + distance) * size for distance in edge.layout.reach)
+        inputs.append(accesses.window_over(graph, edge.source, first, end, limits))
         plus = None if edge.symbol is None else supplied.first_offset + edge.symbol
-        builder.parameter(edge.offset, plus=plus)
+        builder.parameter(edge.offset - inputs[-1].start // size, plus=plus)
     builder.parameter(*tuned.parameters)
-    sources = [edge.source for edge in inputs]
-    return Kernel(tuned.spec, builder.words, builder.patches, tuned.groups, sources, set())
+    outputs, protected = [accesses.whole(graph, slot)], frozenset(w.slot for w in inputs)
+    return Kernel(
+        tuned.spec, builder.words, builder.patches, tuned.groups, inputs, outputs, 0, protected
+    )
 
 
 class _Lowering:
-    def __init__(self, graph: list[Vertex], draft: Draft, supplied: Supplied) -> None:
+    def __init__(
+        self, graph: list[Vertex], draft: Draft, supplied: Supplied, limits: Limits
+    ) -> None:
         self._graph = graph
         self._draft = draft
         self._supplied = supplied
+        self._limits = limits
         self._builder = Builder()
         self._values: dict[tuple[int, Affine], Value] = {}
-        self._inputs: list[int] = []
-        self._loads = list(self._find_loads())
-        indices = [dict(unguarded(index).terms) for index in self._indices()]
-        self._walks = {
-            nest: Walk.over(number, nest, indices) for number, nest in enumerate(draft.nests)
-        }
-        for walk in self._walks.values():
-            self._choose_lanes(walk)
+        self._loads = accesses.loads_of(graph, draft)
+        self._stores = accesses.stores_of(graph, draft)
+        self._bound = accesses.merged(map(self._window, self._loads), limits)
+        self._inputs: list[Window] = []
+        self._walks = choose_walks(graph, draft, self._loads, self._stores, limits)
         self._addressing = Addressing(
             self._builder, list(self._walks.values()), self._look_up, supplied.first_offset
         )
@@ -81,89 +90,37 @@ class _Lowering:
         for (slot, index), step in reversed(draft.steps.items()):
             if self._graph[slot].edges:
                 self._values[slot, index] = self._compute(slot, step)
-        stores = [self._store(output) for output in draft.outputs]
-        sizes = tuple(
-            builder.parameter(padded(self._graph[slot].form.result.nbytes) // _CHUNK_BYTES)
-            for slot in self._inputs
-        )
-        outer = self._walks[draft.outer]
+        stores = tuple(map(self._store, draft.outputs, self._stores))
+        sizes = tuple(builder.parameter(window.nbytes // CHUNK_BYTES) for window in self._inputs)
         team = draft.team.run.team if draft.team and draft.team.run else 1
         return Kernel(
-            KernelSpec(
-                tuple(builder.instructions), loops, tuple(stores), sizes, len(builder.words)
-            ),
+            KernelSpec(tuple(builder.instructions), loops, stores, sizes, len(builder.words)),
             builder.words,
             builder.patches,
-            -(-draft.outer.size * team // (outer.lanes * GROUP_SIZE)),
+            self._walks[draft.outer].groups(team),
             self._inputs,
-            self._overwritable(),
+            list(map(self._window, self._stores)),
+            draft.effort(self._graph),
+            self._protected(),
         )
 
-    def _find_loads(self) -> Iterator[tuple[int, DType, Affine]]:
-        for (slot, _), step in self._draft.steps.items():
-            skip = 1 if self._is_write(slot) else 0
-            for edge, index in zip(
-                self._graph[slot].edges[skip:], step.sources[skip:], strict=True
-            ):
-                if edge.loads or (edge.source, index) not in self._draft.steps:
-                    yield edge.source, self._held_as(edge), index
+    def _window(self, access: Access) -> Window:
+        return accesses.window_of(self._graph, access, self._limits)
 
-    def _is_write(self, slot: int) -> bool:
-        return self._draft.writes and slot == self._draft.outputs[0].slot
-
-    def _held_as(self, edge: Edge) -> DType:
-        return edge.layout.dtype if edge.loads else self._graph[edge.source].form.result.dtype
-
-    def _target(self, output: Output) -> tuple[DType, Affine]:
-        vertex = self._graph[output.slot]
-        if self._draft.writes:
-            step = self._draft.steps[output.slot, output.element]
-            return vertex.edges[0].layout.dtype, step.sources[0]
-        return vertex.form.result.dtype, output.element
-
-    def _indices(self) -> Iterator[Affine]:
-        """Every index that the shader computes."""
-        draft = self._draft
-        yield from (index for _, _, index in self._loads)
-        yield from (self._target(output)[1] for output in draft.outputs)
-        yield from (nest.part for nest in draft.nests)
-        yield from (v.argument for v in draft.space.variables if v.role is not Role.LOOKUP)
-        yield from (index for slot, index in draft.steps if self._graph[slot].kind is Kind.IOTA)
-
-    def _choose_lanes(self, walk: Walk) -> None:
-        draft, nest = self._draft, walk.nest
-        if draft.writes or (nest is draft.outer and draft.team):
-            return
-        written = [
-            dtype.itemsize
-            for dtype, index in map(self._target, draft.outputs)
-            if nest is (draft.team if draft.team and draft.around(index) else draft.outer)
-        ]
-        last = nest.coordinates[-1:]
-        read = [dtype.itemsize for _, dtype, index in self._loads if _streams(index, last)]
-        large = max(draft.evaluations(index) for _, index in draft.steps) >= heuristics.LARGE
-        encloses = any(not other.within.isdisjoint(nest.coordinates) for other in draft.nests)
-        if not encloses and (large or nest in (draft.outer, draft.team)):
-            walk.lanes = heuristics.lanes(read + written, draft.cost)
-        if nest is draft.outer:
-            if draft.iterations:
-                walk.lanes = min(walk.lanes, 1 if encloses else 4)
-            # Several invocations writing bytes of one word would lose writes.
-            walk.lanes = max(walk.lanes, 4 // min(written))
-        ragged = bool(walk.axes) and walk.axes[-1][1] % walk.lanes != 0
-        walk.even = large and not ragged and (nest is not draft.outer or len(walk.axes) > 1)
-        if ragged and nest not in (draft.outer, draft.team):
-            walk.lanes = 1
-        walk.even &= walk.lanes > 1
+    def _address(self, access: Access, window: Window) -> Sum:
+        return self._addressing.sum(access.address.shifted(-window.start // access.dtype.itemsize))
 
     def _loop(self, walk: Walk) -> spec.Loop:
         parameter, run = self._builder.parameter, walk.nest.run
+        flat = not any(other.within for other in self._draft.nests) or run is not None
         return spec.Loop(
             parameter(walk.nest.size),
             walk.lanes,
             walk.even,
             parameter(run.span) if run else None,
             parameter(run.team.bit_length() - 1) if run and run.team > 1 else None,
+            flat and heuristics.worth_unrolling(walk.lanes, self._draft.cost, self._limits),
+            parameter(walk.row, walk.tiles_across) if walk.row else None,
         )
 
     def _begin(self, nest: Nest) -> Value | None:
@@ -203,19 +160,29 @@ class _Lowering:
     def _fold(self, slot: int, nest: Nest, operand: Value) -> Value:
         form, builder = self._graph[slot].form, self._builder
         dtype = form.detail.dtype
-        op, bits = FOLDS[form.name].op, words_of(neutral_of(form.name, dtype), dtype)
-        identity = builder.once(
-            ("identity", dtype, bits),
-            lambda: spec.Scalar(dtype, builder.parameter(*np.frombuffer(bits, UINT32).tolist())),
-        )
+        op, identity = FOLDS[form.name].op, self._fixed(neutral_of(form.name, dtype), dtype)
         loop = self._walks[nest].number
         result = builder.add(spec.Fold(dtype, op, loop, operand, identity, self._begin(nest)))
-        return self._cast(result, UINT32 if op.startswith("arg") else dtype, form.result.dtype)
+        if not op.startswith("arg"):
+            return result
+        result = self._cast(result, UINT32, INT64)
+        if self._draft.is_piece:
+            first = self._fixed(nest.first, INT64)
+            result = builder.add(spec.Apply(INT64, "add", (result, first), (INT64, INT64)))
+        return result
+
+    def _fixed(self, number: complex, dtype: DType) -> Value:
+        """A number that the plan knows. It is a parameter all the same, so it is never folded."""
+        bits, builder = words_of(number, dtype), self._builder
+        return builder.once(
+            ("fixed", dtype, bits),
+            lambda: spec.Scalar(dtype, builder.parameter(*np.frombuffer(bits, UINT32).tolist())),
+        )
 
     def _read(self, edge: Edge, index: Affine, dtype: DType) -> Value:
-        held = self._held_as(edge)
+        held = held_as(self._graph, edge)
         if edge.loads or (edge.source, index) not in self._draft.steps:
-            value = self._load(edge.source, held, self._addressing.sum(index))
+            value = self._load(Access(edge.source, held, index))
         else:
             value = self._element(edge.source, index)
         if edge.through:
@@ -248,15 +215,21 @@ class _Lowering:
             return value
         return self._builder.add(spec.Apply(target, "cast", (value,), (source,)))
 
-    def _load(self, slot: int, dtype: DType, address: Sum) -> Value:
-        if slot not in self._inputs:
-            self._inputs.append(slot)
-        array, addressing, add = self._inputs.index(slot), self._addressing, self._builder.add
+    def _load(self, access: Access) -> Value:
+        window = self._bound[self._window(access)]
+        if window not in self._inputs:
+            self._inputs.append(window)
+        array, dtype, address = (
+            self._inputs.index(window),
+            access.dtype,
+            self._address(access, window),
+        )
+        addressing, add = self._addressing, self._builder.add
         for walk in reversed(self._walks.values()):
-            fills_a_chunk = walk.lanes * dtype.itemsize >= _CHUNK_BYTES
+            fills_a_chunk = walk.lanes * dtype.itemsize >= CHUNK_BYTES
             if fills_a_chunk and (found := addressing.chunk_of(address, walk)):
                 first, unbroken = found
-                aligned = addressing.is_aligned(first, walk, _CHUNK_BYTES // dtype.itemsize)
+                aligned = addressing.is_aligned(first, walk, CHUNK_BYTES // dtype.itemsize)
                 fallback = None if unbroken is None else addressing.value(address)
                 chunk = spec.Chunk(
                     dtype, array, walk.number, addressing.value(first), aligned, unbroken, fallback
@@ -264,54 +237,39 @@ class _Lowering:
                 return add(spec.Pick(dtype, add(chunk), add(spec.Lane(walk.number))))
         return add(spec.Load(dtype, array, addressing.value(address)))
 
-    def _store(self, output: Output) -> spec.Store:
-        value = self._element(output.slot, output.element)
-        draft, addressing = self._draft, self._addressing
-        dtype, index = self._target(output)
-        form = self._graph[output.slot].form
-        nest = draft.team if draft.team and draft.around(index) else draft.outer
-        walk, address = self._walks[nest], addressing.sum(index)
-        if not draft.writes and not draft.team:
-            start = self._builder.add(spec.Start(0))
-            return spec.Store(dtype, value, 0, start, chunked=True)
+    def _store(self, output: Output, access: Access) -> spec.Store:
+        draft, addressing, dtype = self._draft, self._addressing, access.dtype
+        value, window = self._element(output.slot, output.element), self._window(access)
+        nest = draft.team if draft.team and draft.around(access.address) else draft.outer
+        walk, address = self._walks[nest], self._address(access, window)
+        if walk.fills_outputs:
+            first = addressing.start(walk)._replace(constant=address.constant)
+            return spec.Store(dtype, value, 0, addressing.value(first), chunked=True)
         found = addressing.chunk_of(address, walk)
-        if found and walk.even and walk.lanes * dtype.itemsize >= 4:
-            first = addressing.value(found[0])
-            return spec.Store(dtype, value, walk.number, first, True, self._begin(nest))
-        scatters = form.kind is Kind.SCATTER
+        whole_words = walk.even and walk.lanes * dtype.itemsize >= 4
+        if found and whole_words and addressing.is_aligned(found[0], walk, walk.lanes):
+            start = addressing.value(found[0])
+            return spec.Store(dtype, value, walk.number, start, True, self._begin(nest))
+        form, bound, combine = self._graph[output.slot].form, None, None
+        if form.kind is Kind.SCATTER:
+            bound, combine = (
+                self._builder.parameter(form.result.nbytes // dtype.itemsize),
+                form.detail,
+            )
+        element = addressing.value(address)
         return spec.Store(
-            dtype,
-            value,
-            walk.number,
-            addressing.value(address),
-            chunked=False,
-            begin=self._begin(nest),
-            bound=self._builder.parameter(form.result.nbytes // dtype.itemsize)
-            if scatters
-            else None,
-            combine=form.detail if scatters else None,
+            dtype, value, walk.number, element, False, self._begin(nest), bound, combine
         )
 
-    def _overwritable(self) -> set[int]:
-        first = self._draft.outputs[0]
-        if self._draft.team or self._graph[first.slot].kind is Kind.SCATTER:
-            return set()
-        dtype, target = self._target(first)
-        elsewhere = {
+    def _protected(self) -> frozenset[int]:
+        """An invocation may overwrite only what it alone reads, and after it has read it."""
+        target = self._stores[0]
+        scatters = self._graph[target.slot].kind is Kind.SCATTER
+        possible = self._limits.cooperative and not self._draft.team and not scatters
+        return frozenset(
             slot
-            for slot, held, index in self._loads
-            if held.itemsize != dtype.itemsize or unguarded(index) != target
-        }
-        return set(self._inputs) - elsewhere
-
-
-def _streams(index: Affine, coordinate: list[Variable]) -> bool:
-    """Whether an address moves one element at a time with the coordinate, wraps aside."""
-    return any(
-        factor == 1
-        and (
-            variable in coordinate
-            or (variable.role is Role.WRAPPED and _streams(variable.argument, coordinate))
+            for slot, dtype, address in self._loads
+            if not possible
+            or dtype.itemsize != target.dtype.itemsize
+            or unguarded(address) != target.address
         )
-        for variable, factor in unguarded(index).terms
-    )

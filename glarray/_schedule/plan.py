@@ -47,8 +47,11 @@ def schedule(structure: Structure, limits: Limits) -> Plan:
             constants[slot] = words
             words += -(-vertex.form.result.dtype.itemsize // 4)
     supplied = Supplied(constants, words)
-    kernels = [(draft, lower(graph, draft, supplied)) for draft in reversed(fusion.drafts)]
-    assignment = _Assignment(graph, fusion.needed_later, kernels)
+    for draft in fusion.drafts:
+        for output in draft.outputs:
+            limits.check_array(graph[output.slot].form.result.nbytes)
+    kernels = {draft: lower(graph, draft, supplied, limits) for draft in reversed(fusion.drafts)}
+    assignment = _Assignment(graph, fusion.needed_later, kernels, limits)
     results = [
         (slot, buffer)
         for slot, buffer in assignment.buffer_of.items()
@@ -66,46 +69,50 @@ class _Assignment:
     """Gives each output a buffer, reusing those whose last reader has run."""
 
     def __init__(
-        self, graph: list[Vertex], needed_later: set[int], kernels: list[tuple[Draft, Kernel]]
+        self,
+        graph: list[Vertex],
+        needed_later: set[int],
+        kernels: dict[Draft, list[Kernel]],
+        limits: Limits,
     ) -> None:
         self.launches: list[Launch] = []
         self.buffers: list[BufferUse] = []
         self.buffer_of: dict[int, int] = {}
         self._graph = graph
+        self._kernels = kernels
+        self._limits = limits
         self._free: defaultdict[int, list[int]] = defaultdict(list)
         last_use = {
             slot: draft
-            for draft, kernel in kernels
-            for slot in [*(output.slot for output in draft.outputs), *self._reads(draft, kernel)]
+            for draft in kernels
+            for slot in [*(output.slot for output in draft.outputs), *self._reads(draft)]
         }
-        for slot in last_use:
-            if graph[slot].kind is Kind.STORED:
-                self.buffer_of[slot] = len(self.buffers)
-                self.buffers.append(BufferUse(self._nbytes(slot), slot))
         dying: defaultdict[Draft, list[int]] = defaultdict(list)
         for slot, draft in last_use.items():
-            if slot not in needed_later or not (
-                graph[slot].kind is Kind.STORED or _settles(graph[slot])
-            ):
+            stored = graph[slot].kind is Kind.STORED
+            if stored:
+                self.buffer_of[slot] = len(self.buffers)
+                self.buffers.append(BufferUse(self._nbytes(slot), slot))
+            if slot not in needed_later or not (stored or _settles(graph[slot])):
                 dying[draft].append(slot)
-        for draft, kernel in kernels:
-            self._launch(draft, kernel, dying[draft])
+        for draft in kernels:
+            self._launch(draft, dying[draft])
 
-    def _reads(self, draft: Draft, kernel: Kernel) -> list[int]:
+    def _reads(self, draft: Draft) -> list[int]:
+        """Its inputs, after the old value of the array if it is a write."""
         old = [self._graph[draft.outputs[0].slot].edges[0].source] if draft.writes else []
-        return old + kernel.inputs
+        return old + [window.slot for kernel in self._kernels[draft] for window in kernel.inputs]
 
     def _nbytes(self, slot: int) -> int:
         return padded(self._graph[slot].form.result.nbytes)
 
-    def _launch(self, draft: Draft, kernel: Kernel, dying: list[int]) -> None:
-        first = draft.outputs[0].slot
+    def _launch(self, draft: Draft, dying: list[int]) -> None:
+        first, kernels = draft.outputs[0].slot, self._kernels[draft]
+        protected = {slot for kernel in kernels for slot in kernel.protected}
         donors = [
             slot
-            for slot in self._reads(draft, kernel)[: 1 if draft.writes else None]
-            if slot in dying
-            and (slot in kernel.overwritable or slot not in kernel.inputs)
-            and self._nbytes(slot) == self._nbytes(first)
+            for slot in self._reads(draft)[: 1 if draft.writes else None]
+            if slot in dying and slot not in protected and self._nbytes(slot) == self._nbytes(first)
         ]
         for output in draft.outputs:
             if output.slot == first and donors:
@@ -114,12 +121,11 @@ class _Assignment:
             else:
                 self.buffer_of[output.slot] = self._take(self._nbytes(output.slot))
         if draft.writes and not donors:
-            self._copy(self._reads(draft, kernel)[0], first)
-        slots = kernel.inputs + [output.slot for output in draft.outputs]
+            self._copy(self._reads(draft)[0], first)
         computes = sorted({first, *(slot for slot, _ in draft.steps)})
-        self.launches.append(
-            Launch(kernel, [self.buffer_of[slot] for slot in slots], computes, draft.outputs)
-        )
+        for kernel in kernels:
+            buffers = [self.buffer_of[window.slot] for window in kernel.inputs + kernel.outputs]
+            self.launches.append(Launch(kernel, buffers, computes, draft.outputs))
         for slot in dying:
             self._free[self._nbytes(slot)].append(self.buffer_of[slot])
 
@@ -141,4 +147,5 @@ class _Assignment:
         draft.compute(1, graph[1], index)
         output = Output(target, index, "the old value is still needed after the write")
         buffers = [self.buffer_of[source], self.buffer_of[target]]
-        self.launches.append(Launch(lower(graph, draft, Supplied({}, 0)), buffers, [], [output]))
+        for kernel in lower(graph, draft, Supplied({}, 0), self._limits):
+            self.launches.append(Launch(kernel, buffers, [], [output]))

@@ -1,0 +1,109 @@
+"""The compute back end: arrays are storage buffers, and kernels are compute shaders."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from glarray._gl.context import Context, Work
+from glarray._gl.counters import counters
+from glarray._gl.errors import DeviceError
+from glarray._gl.pool import Buffer
+from glarray._gl.programs import Program
+from glarray._gl.staging import STAGED_BYTES, Staging
+from glarray._gl.window_system import WindowSystem
+from glarray._graph.limits import RANGE_ALIGNMENT, Limits
+
+_STORAGE_AND_TRANSFER_BARRIER = 0x2000 | 0x200
+# Addresses within a binding are 32 bits wide, and count bytes for the narrowest dtypes.
+_LARGEST_BINDING = 2**31 - RANGE_ALIGNMENT
+# Mesa 22 crashes on a buffer of about 3 GiB.
+_LARGEST_SOFTWARE_BUFFER = 2**31 - 2**25
+_LARGEST_BUFFER = 2**40
+_TRANSFER_BYTES = 1 << 30
+
+
+class ComputeContext(Context):
+    backend = "compute"
+
+    def __init__(self, system: WindowSystem, gl: Any) -> None:
+        super().__init__(system, gl)
+        info = gl.info
+        buffers = min(
+            info["GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS"],
+            info["GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS"],
+        )
+        largest = _LARGEST_SOFTWARE_BUFFER if self.software else _LARGEST_BUFFER
+        self.limits = Limits(
+            array_bytes=self.memory_bytes or largest,
+            binding_bytes=min(info["GL_MAX_SHADER_STORAGE_BLOCK_SIZE"] % 2**32, _LARGEST_BINDING),
+            buffers=buffers,
+            outputs=buffers,
+            groups=min(info["GL_MAX_COMPUTE_WORK_GROUP_COUNT"]),
+            cooperative=True,
+            software=self.software,
+        )
+
+    @cached_property
+    def _staging(self) -> Staging | None:
+        helps = "GL_ARB_buffer_storage" in self.extensions and not self.software
+        return Staging(self._functions) if helps else None
+
+    def write(self, buffer: Buffer, data: np.ndarray) -> None:
+        if data.size >= STAGED_BYTES and self._staging:
+            self._staging.write(buffer.gl.glo, data)
+        else:
+            for start in range(0, data.size, _TRANSFER_BYTES):
+                buffer.gl.write(data[start : start + _TRANSFER_BYTES], start)
+        self._check("an upload")
+
+    def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
+        if into.size >= STAGED_BYTES and self._staging:
+            self._staging.read(buffer.gl.glo, start, into)
+        else:
+            self.finish()  # moderngl would hold the GIL while it waits
+            for done in range(0, into.size, _TRANSFER_BYTES):
+                part = into[done : done + _TRANSFER_BYTES]
+                buffer.gl.read_into(part, part.size, start + done)
+        self._check("a download")
+
+    def validate(self, work: Work) -> None:
+        limits, ranges = self.limits, work.inputs + work.outputs
+        if len(ranges) > limits.buffers:
+            raise DeviceError(f"a kernel binds {len(ranges)} arrays; the limit is {limits.buffers}")
+        if work.groups > limits.groups**3:
+            raise DeviceError(
+                f"a kernel needs {work.groups:,} groups; the limit is {limits.groups**3:,}"
+            )
+        for _, start, nbytes in ranges:
+            if nbytes > limits.binding_bytes or start % RANGE_ALIGNMENT:
+                raise DeviceError(f"a kernel cannot bind {nbytes:,} bytes from {start:,} on")
+
+    def dispatch(
+        self, program: Program, parameters: memoryview, buffers: Sequence[Buffer], work: Work
+    ) -> None:
+        for binding, (buffer, start, nbytes) in enumerate(work.inputs + work.outputs):
+            buffers[buffer].gl.bind_to_storage_buffer(binding, start, nbytes)
+        program.set_parameters(parameters)
+        # A failed bind leaves the previous buffer in place, and the kernel would overwrite it.
+        self._check("binding a kernel's arrays")
+        program.gl.run(*self._grid(work.groups))
+        self._gl.memory_barrier(_STORAGE_AND_TRANSFER_BARRIER)
+        self._check("a dispatch")
+        counters.dispatches += 1
+
+    def _grid(self, groups: int) -> tuple[int, int, int]:
+        """A grid of at least this many groups. One that is too long on any axis runs nothing."""
+        most = self.limits.groups
+        if groups <= most:
+            return groups, 1, 1
+        z = -(-groups // most**2)
+        y = -(-groups // (most * z))
+        return -(-groups // (y * z)), y, z
+
+    def _create_storage(self, capacity: int) -> Any:
+        return self._gl.buffer(reserve=capacity)
+
+    def _compile(self, source: str) -> Any:
+        return self._gl.compute_shader(source)

@@ -1,0 +1,75 @@
+"""GL calls and constants that moderngl does not reach. Unlike its own, these release the GIL."""
+
+from ctypes import CFUNCTYPE, c_int, c_ssize_t, c_ubyte, c_uint, c_uint64, c_void_p
+from typing import Any
+
+COLOR_ATTACHMENT0 = 0x8CE0
+COPY_READ_BUFFER = 0x8F36
+COPY_WRITE_BUFFER = 0x8F37
+DEDICATED_KIBIBYTES_NVX = 0x9047
+FRAMEBUFFER = 0x8D40
+MAP_COHERENT = 0x80
+MAP_PERSISTENT = 0x40
+MAP_READ = 0x1
+MAP_WRITE = 0x2
+CLIENT_STORAGE = 0x200
+MAX_DRAW_BUFFERS = 0x8824
+POINTS = 0
+RGBA_INTEGER = 0x8D99
+SYNC_FLUSH_COMMANDS = 0x1
+SYNC_GPU_COMMANDS_COMPLETE = 0x9117
+TEXTURE0 = 0x84C0
+TEXTURE_2D = 0x0DE1
+TRIANGLES = 4
+UNSIGNED_INT = 0x1405
+
+# The result, then the arguments.
+_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "ActiveTexture": (None, c_uint),
+    "BindBuffer": (None, c_uint, c_uint),
+    "BindFramebuffer": (None, c_uint, c_uint),
+    "BindTexture": (None, c_uint, c_uint),
+    "BindVertexArray": (None, c_uint),
+    "BufferStorage": (None, c_uint, c_ssize_t, c_void_p, c_uint),
+    "ClientWaitSync": (c_uint, c_void_p, c_uint, c_uint64),
+    "ColorMask": (None, *[c_ubyte] * 4),
+    "CopyBufferSubData": (None, c_uint, c_uint, *[c_ssize_t] * 3),
+    "DeleteSync": (None, c_void_p),
+    "DrawArrays": (None, c_uint, c_int, c_int),
+    "DrawBuffers": (None, c_int, c_void_p),
+    "FenceSync": (c_void_p, c_uint, c_uint),
+    "Finish": (None,),
+    "FramebufferTexture2D": (None, *[c_uint] * 4, c_int),
+    "GenBuffers": (None, c_int, c_void_p),
+    "GenFramebuffers": (None, c_int, c_void_p),
+    "GenVertexArrays": (None, c_int, c_void_p),
+    "GetIntegerv": (None, c_uint, c_void_p),
+    "MapBufferRange": (c_void_p, c_uint, c_ssize_t, c_ssize_t, c_uint),
+    "ReadPixels": (None, *[c_int] * 4, c_uint, c_uint, c_void_p),
+    "UseProgram": (None, c_uint),
+    "Viewport": (None, *[c_int] * 4),
+}
+
+
+class Functions:
+    """`functions.Finish()` calls `glFinish` of one moderngl context, which must be current."""
+
+    def __init__(self, gl: Any) -> None:
+        self._loader = gl.mglo._context
+
+    def __getattr__(self, name: str) -> Any:
+        address = self._loader.load_opengl_function(f"gl{name}")
+        function = CFUNCTYPE(*_SIGNATURES[name])(address)
+        setattr(self, name, function)
+        return function
+
+    def integer(self, name: int) -> int:
+        value = (c_int * 1)()
+        self.GetIntegerv(name, value)
+        return value[0]
+
+    def generate(self, kind: str) -> int:
+        """A new name of one of the kinds "Buffers", "Framebuffers" and "VertexArrays"."""
+        name = (c_uint * 1)()
+        getattr(self, f"Gen{kind}")(1, name)
+        return name[0]

@@ -1,0 +1,52 @@
+"""Finding the devices, and choosing a back end for each."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from glarray._gl import window_system
+from glarray._gl.compute import ComputeContext
+from glarray._gl.context import Context, refuse_forked_child
+from glarray._gl.errors import DeviceError
+from glarray._gl.raster import RasterContext
+
+_COMPUTE_VERSION = 430
+
+
+def wanted_backend() -> str | None:
+    backend = os.environ.get("GLARRAY_BACKEND") or None
+    if backend not in (None, "compute", "raster"):
+        raise DeviceError(f"GLARRAY_BACKEND is {backend!r}; it can be 'compute' or 'raster'")
+    return backend
+
+
+def wrap(system: window_system.WindowSystem, gl: Any) -> Context:
+    """The back end for a moderngl context, which is current."""
+    backend = wanted_backend() or ("compute" if gl.version_code >= _COMPUTE_VERSION else "raster")
+    if backend == "raster":
+        return RasterContext(system, gl)
+    if gl.version_code < _COMPUTE_VERSION:
+        version = gl.info["GL_VERSION"]
+        raise DeviceError(f"GLARRAY_BACKEND=compute needs OpenGL 4.3, and the driver has {version}")
+    return ComputeContext(system, gl)
+
+
+def open_contexts(failures: list[str]) -> Iterator[Context]:
+    """Open each device in turn, leaving the thread's current context as it was."""
+    refuse_forked_child()
+    try:
+        system = window_system.load()
+    except OSError as error:
+        failures.append(str(error))
+        return
+    previous = system.current()
+    for gl in system.contexts(failures):
+        try:
+            context = wrap(system, gl)
+        except DeviceError as error:
+            failures.append(str(error))
+            continue
+        finally:
+            system.make_current(previous or system.idle(system.current()))
+        yield context
+        previous = system.current()

@@ -1,0 +1,155 @@
+"""The raster back end, for GL 3.3 and 4.1: arrays are textures, and kernels are fragment shaders.
+
+An array's words lie four to an RGBA32UI texel, row after row. Rows have one fixed length, apart
+from those of textures with a single row.
+"""
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from glarray._gl import functions as gl
+from glarray._gl.context import Context, Work
+from glarray._gl.counters import counters
+from glarray._gl.errors import DeviceError
+from glarray._gl.pool import Buffer
+from glarray._gl.programs import Program
+from glarray._gl.window_system import WindowSystem
+from glarray._graph.limits import Limits
+
+TEXEL_BYTES = 16
+_LONGEST_ROW = 16384
+_MOST_OUTPUTS = 8
+_MOST_INPUTS = 16
+# llvmpipe addresses a texture with signed 32-bit offsets.
+_LARGEST_TEXTURE = 2**31 - 2**25
+
+
+class RasterContext(Context):
+    backend = "raster"
+
+    def __init__(self, system: WindowSystem, context: Any) -> None:
+        super().__init__(system, context)
+        info = context.info
+        side = min(info["GL_MAX_TEXTURE_SIZE"], *info["GL_MAX_VIEWPORT_DIMS"], _LONGEST_ROW)
+        self.texture_bits = side.bit_length() - 1
+        self._row = 1 << self.texture_bits
+        largest = min(self._row**2 * TEXEL_BYTES, _LARGEST_TEXTURE)
+        self.limits = Limits(
+            array_bytes=largest,
+            binding_bytes=largest,
+            buffers=min(info["GL_MAX_TEXTURE_IMAGE_UNITS"], _MOST_INPUTS),
+            outputs=min(self._functions.integer(gl.MAX_DRAW_BUFFERS), _MOST_OUTPUTS),
+            groups=self._row,
+            cooperative=False,
+            software=self.software,
+        )
+        self._framebuffer = self._functions.generate("Framebuffers")
+        self._no_attributes = self._functions.generate("VertexArrays")
+        attachments = range(gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT0 + self.limits.outputs)
+        self._attachments = (ctypes.c_uint * len(attachments))(*attachments)
+        self._attached = 0
+
+    def write(self, buffer: Buffer, data: np.ndarray) -> None:
+        row_bytes = self._row * TEXEL_BYTES
+        rows, rest = divmod(data.size, row_bytes)
+        if rows:
+            buffer.gl.write(data[: rows * row_bytes], (0, 0, self._row, rows))
+        if rest:
+            last = np.pad(data[-rest:], (0, -rest % TEXEL_BYTES))
+            buffer.gl.write(last, (0, rows, last.size // TEXEL_BYTES, 1))
+        self._check("an upload")
+
+    def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
+        self._attach([buffer])
+        done = 0
+        while done < into.size:
+            texel, skipped = divmod(start + done, TEXEL_BYTES)
+            y, x = divmod(texel, self._row)
+            rows = (into.size - done) // (self._row * TEXEL_BYTES)
+            if rows and not x and not skipped:
+                done += self._read_texels(0, y, self._row, rows, into[done:])
+            else:
+                count = min(self._row - x, -(-(skipped + into.size - done) // TEXEL_BYTES))
+                texels = np.empty(count * TEXEL_BYTES, np.uint8)
+                self._read_texels(x, y, count, 1, texels)
+                part = texels[skipped:][: into.size - done]
+                into[done : done + part.size] = part
+                done += part.size
+        self._check("a download")
+
+    def _read_texels(self, x: int, y: int, width: int, height: int, into: np.ndarray) -> int:
+        address = into.ctypes.data
+        self._functions.ReadPixels(x, y, width, height, gl.RGBA_INTEGER, gl.UNSIGNED_INT, address)
+        return width * height * TEXEL_BYTES
+
+    def validate(self, work: Work) -> None:
+        limits = self.limits
+        if len(work.inputs) > limits.buffers or len(work.outputs) > limits.outputs:
+            raise DeviceError(
+                f"a kernel reads {len(work.inputs)} arrays and writes {len(work.outputs)}; "
+                f"the limits are {limits.buffers} and {limits.outputs}"
+            )
+
+    def dispatch(
+        self, program: Program, parameters: memoryview, buffers: Sequence[Buffer], work: Work
+    ) -> None:
+        functions = self._functions
+        for unit, source in enumerate(work.inputs):
+            buffers[source.buffer].gl.use(unit)
+        self._attach([buffers[target.buffer] for target in work.outputs])
+        program.set_parameters(parameters)
+        functions.UseProgram(program.gl.glo)
+        functions.BindVertexArray(self._no_attributes)
+        self._check("binding a kernel's arrays")
+        texels = work.outputs[0].nbytes // TEXEL_BYTES
+        width, height = min(texels, self._row), -(-texels // self._row)
+        if work.points:
+            self._draw_points(program, work.points, width, height)
+        else:
+            rows = -(-height // work.bands)
+            for y in range(0, height, rows):
+                functions.Viewport(0, y, width, min(rows, height - y))
+                functions.DrawArrays(gl.TRIANGLES, 0, 3)
+                if work.bands > 1:
+                    self.finish()
+        self._check("a draw")
+        counters.dispatches += 1
+
+    def _draw_points(self, program: Program, count: int, width: int, height: int) -> None:
+        """A point covers a whole texel, so each of its four words gets a pass of its own."""
+        self._functions.Viewport(0, 0, width, height)
+        program.gl["viewport"].value = width, height
+        for word in range(4):
+            program.gl["word"].value = word
+            self._functions.ColorMask(*(word == channel for channel in range(4)))
+            self._functions.DrawArrays(gl.POINTS, 0, count)
+        self._functions.ColorMask(True, True, True, True)
+
+    def _attach(self, targets: Sequence[Buffer]) -> None:
+        # A texture that is left attached could not be read by a later kernel.
+        functions = self._functions
+        functions.BindFramebuffer(gl.FRAMEBUFFER, self._framebuffer)
+        for n in range(max(len(targets), self._attached)):
+            name = targets[n].gl.glo if n < len(targets) else 0
+            functions.FramebufferTexture2D(
+                gl.FRAMEBUFFER, self._attachments[n], gl.TEXTURE_2D, name, 0
+            )
+        functions.DrawBuffers(len(targets), self._attachments)
+        self._attached = len(targets)
+
+    def _create_storage(self, capacity: int) -> Any:
+        texels = capacity // TEXEL_BYTES
+        size = min(texels, self._row), min(-(-texels // self._row), self._row)
+        return self._gl.texture(size, 4, dtype="u4")
+
+    def _compile(self, source: str) -> Any:
+        """One text holds both stages."""
+        version, rest = source.split("\n", 1)
+        program = self._gl.program(f"{version}\n#define VERTEX_STAGE\n{rest}", source)
+        for unit in range(self.limits.buffers):
+            if sampler := program.get(f"a{unit}", None):
+                sampler.value = unit
+        return program

@@ -1,0 +1,67 @@
+"""Large transfers by way of mapped host memory, which the GPU copies at the full speed of the bus.
+
+Slots are used in turn, so the GPU fills or drains one while the host copies another.
+"""
+
+import ctypes
+
+import numpy as np
+
+from glarray._gl import functions as gl
+
+STAGED_BYTES = 4 << 20
+_SLOT_BYTES = 4 << 20
+_SLOTS = 4
+_FOREVER = 2**63
+
+
+class Staging:
+    def __init__(self, functions: gl.Functions) -> None:
+        self._gl = functions
+        self._name = functions.generate("Buffers")
+        self._fences: list[int | None] = [None] * _SLOTS
+        size = _SLOTS * _SLOT_BYTES
+        access = gl.MAP_READ | gl.MAP_WRITE | gl.MAP_PERSISTENT | gl.MAP_COHERENT
+        functions.BindBuffer(gl.COPY_WRITE_BUFFER, self._name)
+        functions.BufferStorage(gl.COPY_WRITE_BUFFER, size, None, access | gl.CLIENT_STORAGE)
+        address = functions.MapBufferRange(gl.COPY_WRITE_BUFFER, 0, size, access)
+        if not address:
+            raise MemoryError(f"the driver cannot map {size:,} bytes for transfers")
+        memory = (ctypes.c_uint8 * size).from_address(address)
+        self._slots = np.ctypeslib.as_array(memory).reshape(_SLOTS, _SLOT_BYTES)
+
+    def write(self, target: int, data: np.ndarray) -> None:
+        self._bind(self._name, target)
+        for turn, start in enumerate(range(0, data.size, _SLOT_BYTES)):
+            slot, part = turn % _SLOTS, data[start : start + _SLOT_BYTES]
+            self._wait(slot)
+            self._slots[slot, : part.size] = part
+            self._copy(slot, slot * _SLOT_BYTES, start, part.size)
+
+    def read(self, source: int, first: int, into: np.ndarray) -> None:
+        self._bind(source, self._name)
+        parts = [into[start : start + _SLOT_BYTES] for start in range(0, into.size, _SLOT_BYTES)]
+        for turn in range(len(parts) + _SLOTS):
+            slot = turn % _SLOTS
+            self._wait(slot)
+            if turn >= _SLOTS:
+                part = parts[turn - _SLOTS]
+                part[:] = self._slots[slot, : part.size]
+            if turn < len(parts):
+                self._copy(slot, first + turn * _SLOT_BYTES, slot * _SLOT_BYTES, parts[turn].size)
+
+    def _bind(self, source: int, target: int) -> None:
+        self._gl.BindBuffer(gl.COPY_READ_BUFFER, source)
+        self._gl.BindBuffer(gl.COPY_WRITE_BUFFER, target)
+
+    def _copy(self, slot: int, source: int, target: int, nbytes: int) -> None:
+        self._gl.CopyBufferSubData(
+            gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, source, target, nbytes
+        )
+        self._fences[slot] = self._gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
+
+    def _wait(self, slot: int) -> None:
+        if fence := self._fences[slot]:
+            self._gl.ClientWaitSync(fence, gl.SYNC_FLUSH_COMMANDS, _FOREVER)
+            self._fences[slot] = None
+            self._gl.DeleteSync(fence)

@@ -1,0 +1,65 @@
+"""What differs between the shaders of two devices."""
+
+from typing import NamedTuple
+
+from glarray._kernels.library import library
+from glarray._kernels.source import parameter
+
+# What a driver was seen to do. Each is defined as 0 or 1 in every shader, for routines to test.
+TRAITS = (
+    "HAS_INT64",
+    "FUSED_FMA_f32",
+    "FUSED_FMA_f64",
+    "EXACT_DIVIDE_f32",
+    "EXACT_DIVIDE_f64",
+    "EXACT_SQRT_f32",
+    "EXACT_SQRT_f64",
+    "KEEPS_SUBNORMALS_f32",
+    "KEEPS_SUBNORMALS_f64",
+)
+
+_GPU_SHADER5, _FP64 = "GL_ARB_gpu_shader5", "GL_ARB_gpu_shader_fp64"
+_INT64 = "GL_ARB_gpu_shader_int64"
+
+
+class Dialect(NamedTuple):
+    version: int
+    """330, 410 or 430."""
+    extensions: tuple[str, ...]
+    """Those that bring GLSL 330 up to what later versions have."""
+    texture_bits: int | None
+    """None for compute shaders. For fragment shaders, the log2 of a texture's width."""
+    traits: frozenset[str]
+
+    @classmethod
+    def of(cls, version: int, offered: frozenset[str], texture_bits: int | None) -> "Dialect":
+        """The dialect of a context, with only the traits that need no probing."""
+        version = max(known for known in (330, 410, 430) if known <= version)
+        extensions = tuple(
+            name for name in (_GPU_SHADER5, _FP64) if version < 400 and name in offered
+        )
+        traits = frozenset({"HAS_INT64"} if version >= 400 and _INT64 in offered else ())
+        return cls(version, extensions, texture_bits, traits)
+
+    @property
+    def has_doubles(self) -> bool:
+        return self.version >= 400 or len(self.extensions) == 2
+
+    @property
+    def has_precise(self) -> bool:
+        """`precise` comes together with `fma` and the functions on bits and carries."""
+        return self.version >= 400 or _GPU_SHADER5 in self.extensions
+
+    def preamble(self, parameters: int) -> str:
+        lines = [f"#version {self.version}"]
+        extensions = (*self.extensions, *[_INT64] * ("HAS_INT64" in self.traits))
+        lines += [f"#extension {name} : require" for name in extensions]
+        # Without this NVIDIA turns !(a < b) into a >= b despite `precise`. Other drivers ignore it.
+        lines.append("#pragma optionNV(fastmath off)")
+        lines += [f"#define {trait} {int(trait in self.traits)}" for trait in TRAITS]
+        lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]
+        if self.texture_bits is not None:
+            lines.append(f"#define TEXTURE_BITS {self.texture_bits}u")
+        if not self.has_precise:
+            lines.append(library().link(["glsl_330"]))
+        return "\n".join(lines)

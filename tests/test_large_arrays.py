@@ -1,0 +1,108 @@
+"""Arrays that are larger than one binding, and kernels that are too long for one dispatch."""
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from glarray._schedule import heuristics
+from tests.support import assert_same, check, sample
+
+pytestmark = pytest.mark.compute
+
+
+def written(xp, x):
+    x[3] = 1
+    x[-2, ::3] += x[1, ::3]
+    x[5:-5, 1:] = x[4:-6, :-1]
+    x[x > 90] = 0
+    x[7][[1, 5]] = 9
+    x[:, 2] = 4
+    return x
+
+
+def held_on_the_way(xp, x):
+    doubled = x + x
+    return xp.sum(doubled), doubled
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        lambda xp, x: (x + x[0], x > 3),
+        lambda xp, x: x[::-1, ::2] - x[:, -1:],
+        lambda xp, x: x[:40] + x[-40:],
+        lambda xp, x: xp.reshape(x, -1)[70_001:70_007] + x[-1, -1],
+        lambda xp, x: x.T + 1,
+        lambda xp, x: xp.roll(x, (7, 3), (0, 1)),
+        lambda xp, x: xp.concat([x, x[:9]]),
+        lambda xp, x: [f(x) for f in (xp.sum, xp.max, xp.argmin)],
+        lambda xp, x: [f(x, axis=0) for f in (xp.sum, xp.argmax)],
+        lambda xp, x: x - xp.max(x, axis=1, keepdims=True),
+        lambda xp, x: xp.sum(x[1:, 3:]),
+        lambda xp, x: [f(xp.reshape(x, (3, -1)), axis=0) for f in (xp.sum, xp.argmax)],
+        lambda xp, x: x[200][[3, 1]],
+        written,
+        held_on_the_way,
+    ],
+    ids=lambda program: f"line {program.__code__.co_firstlineno}",
+)
+@pytest.mark.parametrize("dtype", ["int8", "int64"])
+def test_past_the_binding_limit(program, dtype, lower_limits):
+    x = sample((333, 301), dtype)
+    lower_limits(binding_bytes=x.nbytes // 3 // 256 * 256)
+    check(program, x)
+
+
+def test_what_needs_a_whole_array_at_once_is_refused_at_the_call(lower_limits):
+    lower_limits(binding_bytes=1 << 16)
+    host = sample(50_000, "float32")
+    x = gl.asarray(host)
+    with pytest.raises(MemoryError, match=r"200,000 bytes.*65,536"):
+        x[[0, -1]]
+    with pytest.raises(MemoryError, match=r"200,000 bytes.*65,536"):
+        x[[0, -1]] = 0
+    assert_same(x, host)
+
+
+def test_long_kernels_are_spread_over_dispatches(altered):
+    altered(heuristics, "LONG_EFFORT", 1e6)
+    change = check(lambda xp, x: xp.sum(x[:, None] * x, axis=1), sample(1500, "int32"))
+    assert change.dispatches >= 4
+
+
+def test_an_absurd_request_is_refused_quickly():
+    x = gl.zeros(10**15) + 1
+    with pytest.raises(MemoryError, match="8,000,000,000,000,000 bytes"):
+        gl.evaluate(x)
+    with pytest.raises(MemoryError, match="limit"):
+        float(gl.sum(x))
+
+
+def test_a_slice_of_a_lazy_array_past_2_to_the_32():
+    x = gl.zeros(5 * 10**9, "uint8")
+    x[10**9 + 1 : -2] = 7
+    assert x[-4:].tolist() == [7, 7, 0, 0]
+    assert gl.roll(x, 3)[:4].tolist() == [7, 0, 0, 0]
+
+
+@pytest.mark.large
+def test_twenty_gibibytes(device):
+    if device.limits.array_bytes < 64 << 30:
+        pytest.skip("this takes 64 GiB of device memory")
+    rows, columns = 5 << 14, 1 << 16
+    x = gl.astype(gl.arange(rows)[:, None] % 3 + gl.arange(columns) % 5, gl.float32)
+    gl.evaluate(x)
+    assert x.nbytes == 20 << 30 and x.size > 2**32
+    down, across = np.arange(rows) % 3, np.arange(columns) % 5
+    assert_same(gl.sum(x, axis=1), np.float32(down * columns + across.sum()))
+    assert_same(gl.sum(x, axis=0), np.float32(across * rows + down.sum()))
+    x += 1
+    x[-2, -9:] = 50
+    assert int(gl.argmax(x)) == x.size - columns - 9
+    assert int(gl.sum(x == 50)) == 9
+    assert_same(x[::-10_000, 7], np.float32(down[::-10_000] + 3))
+    part = np.asarray(x[-9000:])
+    assert part.nbytes > device.limits.binding_bytes
+    assert bool(gl.all(gl.asarray(part) == x[-9000:]))
+    del x
+    gl.clear_caches()
