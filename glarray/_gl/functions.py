@@ -14,6 +14,8 @@ MAP_READ = 0x1
 MAP_WRITE = 0x2
 CLIENT_STORAGE = 0x200
 MAX_DRAW_BUFFERS = 0x8824
+PIXEL_PACK_BUFFER = 0x88EB
+PIXEL_UNPACK_BUFFER = 0x88EC
 POINTS = 0
 RGBA_INTEGER = 0x8D99
 SYNC_FLUSH_COMMANDS = 0x1
@@ -46,6 +48,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "GetIntegerv": (None, c_uint, c_void_p),
     "MapBufferRange": (c_void_p, c_uint, c_ssize_t, c_ssize_t, c_uint),
     "ReadPixels": (None, *[c_int] * 4, c_uint, c_uint, c_void_p),
+    "TexSubImage2D": (None, c_uint, *[c_int] * 5, c_uint, c_uint, c_void_p),
     "UseProgram": (None, c_uint),
     "Viewport": (None, *[c_int] * 4),
 }
