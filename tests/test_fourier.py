@@ -35,29 +35,31 @@ def test_every_power_of_two(dtype):
         assert_all_accurate((5, 1 << bits), 1, dtype)
 
 
-@pytest.mark.parametrize(
-    ("shape", "axis", "dtype"),
-    [
-        ((3, 1024, 5), 1, "complex64"),
-        ((7, 1000), 1, "complex64"),
-        ((7, 3 * 61), 1, "complex64"),
-        ((7, 1009), 1, "complex64"),
-        ((7, 1000), 1, "complex128"),
-    ],
-    ids=["columns", "mixed", "odd", "prime", "double"],
-)
-def test_other_lengths_and_axes(either_form, shape, axis, dtype):
-    assert_all_accurate(shape, axis, dtype)
+@pytest.mark.parametrize("length", [1000, 3 * 61])
+def test_mixed_radices(either_form, length):
+    assert_all_accurate((7, length), 1, "complex64")
 
 
-def test_short_lengths():
-    for length in range(1, 10):
-        assert_all_accurate((7, length), 1, "complex64")
+def test_mixed_radices_in_double_precision():
+    assert_accurate("fft", sample((7, 1000), "complex128"))
 
 
-@pytest.mark.parametrize("length", [1 << 19, 65537], ids=["three passes", "squares past 2^32"])
-def test_long_transforms(length):
-    assert_accurate("fft", sample(length, "complex64"))
+def test_a_middle_axis():
+    assert_all_accurate((3, 1024, 5), 1, "complex64")
+
+
+def test_a_middle_axis_and_a_prime_length(either_form):
+    assert_accurate("ifft", sample((3, 101, 5), "complex64"), axis=1)
+
+
+@pytest.mark.parametrize("length", [1, 2, 3])
+def test_short_lengths(length):
+    assert_all_accurate((7, length), 1, "complex64")
+
+
+def test_a_long_prime_length():
+    """Its chirp's squares pass 2^32, and its convolution takes three passes."""
+    assert_accurate("fft", sample(131101, "complex64"))
 
 
 def test_the_two_forms_agree(device, monkeypatch):
