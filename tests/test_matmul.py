@@ -5,7 +5,7 @@ import pytest
 
 import glarray as gl
 from glarray._algorithms import matmul, tiled_matmul
-from tests.support import DTYPES, check
+from tests.support import DTYPES, assert_same, check
 
 
 def whole(shape, dtype="float32", seed=0):
@@ -95,3 +95,12 @@ def test_einsum_avoids_a_huge_intermediate():
     # From left to right, the first product would have 2^34 elements.
     column = np.ones((1 << 17, 2), "float32")
     check(lambda xp, a: xp.einsum("ij,kj,kl->il", a, a, a, optimize=xp is np), column)
+
+
+def test_planar_vectors_have_a_third_component_of_zero():
+    # NumPy deprecated these, and its later versions refuse them.
+    a, b = whole((2, 5, 3), "int32")
+    flat_a, flat_b = (x * np.int32([1, 1, 0]) for x in (a, b))
+    assert_same(gl.cross(a[:, :2], b), np.cross(flat_a, b))
+    assert_same(gl.cross(a, b[:, :2]), np.cross(a, flat_b))
+    assert_same(gl.cross(a[:, :2], b[:, :2]), np.cross(a, b)[:, 2])

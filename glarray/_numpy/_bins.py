@@ -58,7 +58,7 @@ def bins_for(x: ndarray, bins: ArrayLike, limits: Any) -> Bins:
         limits = tuple(_on_host(end)[()] if isinstance(end, ndarray) else end for end in limits)
     if isinstance(bins, str):
         return _equal_bins(x, _number_by_rule(x, bins, limits), limits)
-    if not (isinstance(bins, list | tuple | range) or getattr(bins, "ndim", 0)):
+    if not (isinstance(bins, list | tuple | range) or getattr(bins, "shape", None)):
         return _equal_bins(x, operator.index(bins), limits)
     edges = primitives.copied(convert.as_array(bins, x.device))
     if edges.ndim != 1:

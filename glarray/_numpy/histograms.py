@@ -120,7 +120,7 @@ def histogram(
 
 
 def _length(value: Any) -> int | None:
-    return len(value) if hasattr(value, "__len__") and getattr(value, "ndim", 1) else None
+    return len(value) if hasattr(value, "__len__") and getattr(value, "ndim", 1) != 0 else None
 
 
 def _columns(sample: ArrayLike) -> list[ndarray]:

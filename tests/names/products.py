@@ -1,5 +1,3 @@
-import warnings
-
 import numpy as np
 
 from tests.names import case
@@ -23,11 +21,6 @@ def into_out(xp, a, b):
         xp.einsum("ijk,kl", a, b, out=outs[2]),
     )
     return outs, [result is out for result, out in zip(results, outs, strict=True)]
-
-
-def planar_cross(xp, b):
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        return xp.cross(b[:, :2], b[::-1]), xp.cross(b, b[0, :2]), xp.cross(b[:, :2], b[:, 1:])
 
 
 def write_through_einsum(xp, a):
@@ -86,7 +79,6 @@ CASES = [
     ),
     case("kron", lambda xp, a, b: (xp.kron(a, b), xp.kron(b[0], b), xp.kron(2, 3)), STACK, MATRIX),
     case("cross", lambda xp, b: (xp.cross(b, b[0]), xp.cross(b.T, b[::-1].T, axis=0)), MATRIX),
-    case("cross", planar_cross, MATRIX),
     case("trace", lambda xp, a: (xp.trace(a), xp.trace(a, -1, 2, 1, "f4"), xp.trace(a, 9)), STACK),
     contractions("ii", "iji->j", "kji", "ijk->", "i,i", "i,J", ",ij->ji", "ij,ij->ij"),
     contractions("bij,bjk->bik", "ijk,jil->lk", "ij,kl->ik", "ij,jk,kl,l->i", "ij,ik,il->jkl"),
