@@ -15,9 +15,9 @@ from sklearn.preprocessing import MinMaxScaler
 import glarray
 
 
-def classify(xp):
-    """The predictions for held-out digits and their accuracy. `xp` is NumPy or glarray."""
-    images, labels = map(xp.asarray, load_digits(return_X_y=True))
+def classify(xp, images, labels):
+    """The predictions for held-out images and their accuracy. `xp` is NumPy or glarray."""
+    images, labels = xp.asarray(images), xp.asarray(labels)
     with sklearn.config_context(array_api_dispatch=True):
         train, test, known, unknown = train_test_split(images, labels, random_state=0)
         model = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis())
@@ -26,5 +26,5 @@ def classify(xp):
 
 
 if __name__ == "__main__":
-    predicted, accuracy = classify(glarray)
+    predicted, accuracy = classify(glarray, *load_digits(return_X_y=True))
     print(f"{accuracy:.1%} of {len(predicted)} digits are right, on {predicted.device.name}.")

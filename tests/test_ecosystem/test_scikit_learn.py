@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import sklearn
 from sklearn import metrics, preprocessing
+from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -67,6 +68,7 @@ def test_metric(metric, inputs):
 
 def test_the_example_predicts_what_numpy_does():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "scikit_learn.py"))
-    (got, accuracy), (want, _) = example["classify"](gl), example["classify"](np)
+    data = load_iris(return_X_y=True)  # which is much smaller than the example's own
+    (got, accuracy), (want, _) = (example["classify"](xp, *data) for xp in (gl, np))
     assert isinstance(got, gl.ndarray) and got.tolist() == want.tolist()
     assert accuracy > 0.9
