@@ -1,0 +1,150 @@
+"""The differential fuzzer: random programs, run line for line beside NumPy.
+
+python -m tests.fuzz --programs 20000 --seed 0 --jobs 8
+"""
+
+import argparse
+import dataclasses
+import multiprocessing
+import random
+import sys
+import time
+import traceback
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+
+import glarray as gl
+from glarray._engine import flush
+from glarray._engine.device import default_device
+from glarray._engine.execute import plans
+from glarray._schedule import heuristics
+from tests.random_programs import generate, namespace
+
+_CHOICES = {
+    "buffers": [6, 8],
+    "binding_bytes": [1 << 12, 1 << 14],
+    "groups": [16],
+    "portable": [True],
+    "LARGE": [0],
+    "KERNEL_COST": [16, 60],
+    "PENDING_NODES": [9, 16],
+}
+_OWNERS = {"LARGE": heuristics, "KERNEL_COST": heuristics, "PENDING_NODES": flush}
+_SEEDS_PER_TASK = 10
+
+
+def conditions_of(seed):
+    rng = random.Random(f"conditions {seed}")
+    return {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.25}
+
+
+@contextmanager
+def _under(conditions):
+    device = default_device()
+    lowered = {name: n for name, n in conditions.items() if hasattr(device.limits, name)}
+    if device.backend != "compute":  # a texture is bound whole, and drawn without groups
+        lowered = {name: n for name, n in lowered.items() if name == "buffers"}
+    limits = dataclasses.replace(device.limits, **lowered)
+    limits = dataclasses.replace(limits, outputs=min(limits.outputs, limits.buffers - 1))
+    with ExitStack() as stack:
+        if lowered:
+            stack.enter_context(patch.object(device._context, "limits", limits))
+        if conditions.get("portable"):
+            stack.enter_context(patch.object(device, "_runs_tuned_kernels", False))
+        for name in conditions.keys() & _OWNERS.keys():
+            stack.enter_context(patch.object(_OWNERS[name], name, conditions[name]))
+        # Plans depend on the conditions. Programs are kept by their source, so they can stay.
+        plans.clear()
+        stack.callback(plans.clear)
+        flush.backlog.flush()
+        stack.callback(flush.backlog.recent.clear)
+        yield
+
+
+def compare(program, **conditions):
+    """Raise unless glarray reads what NumPy does. False if a lowered limit refused a line."""
+    got, want = [], []
+    theirs = namespace(np) | {"read": lambda x: want.append(np.array(x)), "flush": lambda: None}
+    ours = namespace(gl) | {"read": lambda x: got.append(gl.asnumpy(x))}
+    ours |= {"evaluate": gl.evaluate, "flush": flush.backlog.flush}
+
+    def run(line):
+        try:
+            exec(line, ours)
+            exec(line, theirs)
+            while want:
+                np.testing.assert_array_equal(got.pop(), want.pop(), strict=True)
+        except Exception as error:
+            error.add_note(f"at the line: {line}")
+            raise
+
+    with _under(conditions), np.errstate(all="ignore"):
+        for line in program.strip().splitlines():
+            try:
+                run(line)
+            except MemoryError:
+                asks = line.startswith(("read", "evaluate", "flush"))
+                if asks or "binding_bytes" not in conditions:
+                    raise
+                # A refusal comes at the call, and leaves every array as it was.
+                for name, x in list(theirs.items()):
+                    if isinstance(x, np.ndarray):
+                        run(f"read({name})")
+                return False
+    return True
+
+
+def failure_of(seed):
+    """How a seed ended, and for a failure a script that repeats it."""
+    program, conditions = generate(seed), conditions_of(seed)
+    try:
+        return ("agreed" if compare(program, **conditions) else "refused"), ""
+    except Exception:
+        why = "".join(f"# {line}\n" for line in traceback.format_exc(-3).splitlines() if line)
+        call = f'compare("""\n{program}\n""", **{conditions})'
+        return "failed", f"# seed {seed}\n{why}from tests.fuzz import compare\n{call}\n"
+
+
+def _run_seeds(deadline, seeds):
+    outcomes = Counter()
+    for seed in seeds:
+        if time.time() > deadline:
+            break
+        outcome, report = failure_of(seed)
+        outcomes[outcome] += 1
+        if report:
+            print(report, flush=True)
+    return outcomes
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
+    parser.add_argument("--programs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0, help="the first; each program has its own")
+    parser.add_argument("--jobs", type=int, default=1, help="processes")
+    parser.add_argument("--seconds", type=float, default=float("inf"), help="stop after this long")
+    options = parser.parse_args()
+    seeds = range(options.seed, options.seed + options.programs)
+    tasks = [seeds[n : n + _SEEDS_PER_TASK] for n in range(0, len(seeds), _SEEDS_PER_TASK)]
+    outcomes = Counter()
+    try:
+        with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
+            for done in pool.map(partial(_run_seeds, time.time() + options.seconds), tasks):
+                outcomes += done
+    finally:  # a crash in a driver ends the run, near the seed that this count points to
+        device = default_device()
+        print(
+            f"{outcomes.total()} programs from seed {options.seed} on {device.name} "
+            f"({device.backend}): {outcomes['failed']} failed, and {outcomes['refused']} "
+            "stopped early at a lowered limit"
+        )
+    return bool(outcomes["failed"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
