@@ -46,6 +46,7 @@ from glarray._array.fallback import host_fallback
 from glarray._array.host import _unpickle as _unpickle
 from glarray._engine.control import clear_caches, stats, synchronize
 from glarray._engine.device import Device, devices
+from glarray._engine.profiler import profile
 from glarray._engine.transfer import no_downloads
 from glarray._gl.errors import DeviceError
 from glarray._numpy.aliasing import *

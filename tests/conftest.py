@@ -30,6 +30,7 @@ def pytest_collection_modifyitems(items):
     device = default_device()
     unmet = {
         "compute": device.backend != "compute" and "it is about the compute back end",
+        "no_doubles": gl.float64 in device.dtypes and "it is about devices without float64",
         "large": device.is_software and "it is too large for a software driver",
     }
     for item in items:

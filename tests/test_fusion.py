@@ -91,10 +91,23 @@ def test_chunks_that_are_shifted_wrapped_or_ragged(dtype, columns, altered):
     def program(xp, x):
         shifted = x[1:, 3:] + x[:-1, :-3]
         centred = x - xp.max(x, axis=1, keepdims=True)
-        return xp.roll(x, 5, 1) + xp.roll(x, (1, -1), (0, 1)) + x[0], shifted, centred
+        short = xp.concat([x[0, :2], xp.roll(x[1, :3], 2), xp.roll(x[2], -1)])
+        return short, xp.roll(x, 5, 1) + xp.roll(x, (1, -1), (0, 1)) + x[0], shifted, centred
 
     altered(heuristics, "LARGE", 0)
     check(program, sample((7, columns), dtype))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8"])
+def test_bytes_are_computed_a_word_at_a_time(dtype):
+    def program(xp, a, b):
+        flags = (a < b) ^ ~(a == 7) & (b >= a) | (a > 3) & (a <= b) & (b != 0)
+        chosen = xp.where(flags, xp.maximum(a + b, ~a), xp.minimum(a - b, a ^ b))
+        return chosen, flags, xp.astype(xp.astype(a & b, bool), dtype)
+
+    pairs = [x.ravel().astype(dtype) for x in np.mgrid[:256, :256]]
+    check(program, *pairs)
+    assert "bytes_add" in gl.explain(program(gl, *map(gl.asarray, pairs))[0])
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])

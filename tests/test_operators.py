@@ -115,6 +115,15 @@ def test_operands_in_other_forms(form):
         assert_same(result, x - y)
 
 
+def test_two_python_scalars():
+    check(lambda xp: (xp.equal(3, 3), xp.less(2, -1), xp.add(1, 2), xp.divide(1, 2.5)))
+
+
+def test_operands_that_are_no_numbers():
+    check(lambda xp, x: (x == None, x != "text"), np.arange(4))  # noqa: E711
+    assert [7] * gl.arange(4)[3] == [7, 7, 7]
+
+
 def test_high_rank():
     x = sample((2, 1) * 5 + (1,) * 30, "int32")
     check(lambda xp, x: xp.sum(x + x.T, axis=(0, 39)), x)

@@ -11,7 +11,7 @@ from glarray._array.core import SCALAR, array_of, ndarray
 from glarray._engine.device import Device, default_device
 from glarray._engine.transfer import download, upload
 from glarray._gl.context import lock
-from glarray._graph.dtypes import DType, as_dtype
+from glarray._graph.dtypes import DType, as_dtype, defaulted
 from glarray._graph.node import Kind, Node, Storage
 
 DLPACK_HOST = (1, 0)
@@ -55,7 +55,10 @@ def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
         if isinstance(data, np.ndarray) or not hasattr(data, "__dlpack__"):
             raise
         host = np.asarray(from_dlpack(data), dtype)
-    host = host.astype(as_dtype(host.dtype), copy=False)
+    held = as_dtype(host.dtype)
+    if dtype is None and not hasattr(data, "dtype"):  # Python's floats have no width of their own
+        held = defaulted(held, device._float)
+    host = host.astype(held, copy=False)
     if host.size > 1:
         return primitives.whole(upload(host, device))
     value = host.reshape(())[()] if host.size else 0
@@ -137,7 +140,7 @@ def text(x: ndarray, style: Callable[[Any], str]) -> str:
         return style(to_host(x))
     ends = [np.r_[: edge + 1, -edge:0] if n > 2 * edge else np.arange(n) for n in x.shape]
     corners = to_host(indexing.read(x, np.ix_(*ends)))
-    with np.printoptions(threshold=0):
+    with np.printoptions(threshold=0, formatter=options["formatter"]):
         return style(corners).replace(f"shape={corners.shape}", f"shape={x.shape}")
 
 

@@ -67,6 +67,8 @@ def _recipe(name: str, *operands: Any) -> _Recipe:
     given: list[Any] = [
         o.dtype if isinstance(o, Layout) else o if o in _WEAK else np.dtype(o) for o in operands
     ]
+    if operands == (int, int):
+        given = [INT64, INT64]  # NumPy would compare two Python integers as objects
     if name == "where":
         common = np.result_type(*(kind() if isinstance(kind, type) else kind for kind in given[1:]))
         resolved = BOOL, common, common, common
@@ -128,16 +130,26 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
             form = recipe.scalars[0]
             inputs = Node(form, words_of(a, form.result.dtype)), b._storage.node
             offsets = 0, b._offset
-        elif isinstance(a, _OPERAND_TYPES) and isinstance(b, _OPERAND_TYPES):
-            return binary(name, a, b)
         else:
-            return NotImplemented
+            return _operate_on_others(name, a, b)
     except OverflowError:  # which is no error in a comparison
         return binary(name, a, b)
     if not recipe.direct:
         return binary(name, a, b)
     node = record(recipe.form, inputs, () if offsets == (0, 0) else offsets)
     return array_of(Storage(node), recipe.form.result, 0, recipe.access)
+
+
+def _operate_on_others(name: str, a: Any, b: Any) -> ndarray:
+    x, other = (a, b) if isinstance(a, ndarray) else (b, a)
+    if name == "multiply" and x._access == SCALAR and isinstance(other, list | tuple):
+        return NotImplemented  # a sequence is repeated, as it is by a NumPy scalar
+    if isinstance(other, _OPERAND_TYPES):
+        return binary(name, a, b)
+    if name in ("equal", "not_equal") and (other is None or isinstance(other, str | bytes)):
+        unequal = primitives.constant(name == "not_equal", BOOL, x.shape, x.device)
+        return primitives.as_scalar(unequal)
+    return NotImplemented
 
 
 def binary(name: str, a: Any, b: Any) -> ndarray:

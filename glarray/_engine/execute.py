@@ -4,9 +4,9 @@ import math
 import signal
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +16,20 @@ from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Range, Work
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
+from glarray._gl.timer import seconds_for
+from glarray._graph.node import Node
 from glarray._graph.spec import TunedSpec
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.shader import render
 from glarray._schedule.heuristics import LONG_EFFORT
-from glarray._schedule.plan import Launch, schedule
+from glarray._schedule.plan import Launch, Plan, schedule
 
 _KEPT_PLANS = 256
 _KEPT_SOURCES = 1024
 
 _NO_GUARD = nullcontext()
 
+on_launch: Callable[[Plan, Launch, Node, float], None] | None = None  # set while profiling
 cached_render = lru_cache(_KEPT_SOURCES)(render)
 
 
@@ -35,6 +38,8 @@ class _Call(NamedTuple):
     first_byte: int
     work: Work
     waits: bool
+    launch: Launch
+    output: int
 
 
 class Executable:
@@ -55,7 +60,8 @@ class Executable:
             kernel, work = launch.kernel, _work(launch)
             self._context.validate(work)
             source = cached_render(kernel.spec, dialect)
-            self.calls.append(_Call(source, 4 * len(words), work, kernel.effort > LONG_EFFORT / 4))
+            waits, output = kernel.effort > LONG_EFFORT / 4, positions[launch.outputs[0].slot]
+            self.calls.append(_Call(source, 4 * len(words), work, waits, launch, output))
             patches += [(len(words) + target, source) for target, source in kernel.patches]
             words += kernel.words + [0] * (-len(kernel.words) % 4)
         self._words = np.array(words, np.uint32)
@@ -78,9 +84,14 @@ class Executable:
             context.programs.trim()
             programs = [context.programs.get(call.source) for call in self.calls]
             with _uninterrupted() if self._overwrites else _NO_GUARD:
-                for program, (_, first_byte, work, waits) in zip(programs, self.calls, strict=True):
-                    context.dispatch(program, parameters[first_byte:], buffers, work)
-                    if waits:  # a desktop's watchdog times all that is submitted together
+                for program, call in zip(programs, self.calls, strict=True):
+                    arguments = program, parameters[call.first_byte :], buffers, call.work
+                    if on_launch:
+                        seconds = seconds_for(context, partial(context.dispatch, *arguments))
+                        on_launch(self.plan, call.launch, nodes[call.output], seconds)
+                    else:
+                        context.dispatch(*arguments)
+                    if call.waits:  # a desktop's watchdog times all that is submitted together
                         context.finish()
                 for position, buffer in self._results:
                     nodes[position].settle(buffers[buffer])

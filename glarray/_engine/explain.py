@@ -8,6 +8,7 @@ from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import lock
 from glarray._graph.node import Kind, Node
 from glarray._schedule.graph import Vertex
+from glarray._schedule.plan import Launch
 
 
 class Explanation(str):
@@ -25,15 +26,18 @@ def explain_node(node: Node) -> Explanation:
     graph, launches = prepared.plan.graph, prepared.plan.launches
     lines = [f"{len(launches)} kernel{'s' * (len(launches) != 1)}"]
     for number, launch in enumerate(launches, 1):
-        fused = Counter(graph[slot].form.name for slot in launch.computes if graph[slot].edges)
-        ops = ", ".join(name if n == 1 else f"{name} x{n}" for name, n in fused.items())
         lines += ["", f"kernel {number}: {launch.kernel.groups:,} groups"]
-        lines.append(f"  fuses  {ops or 'nothing'}")
+        lines.append(f"  fuses  {fused_ops(graph, launch)}")
         lines.append(f"  reads  {len(launch.kernel.inputs)} stored arrays")
         lines += [f"  stores {_name(graph[o.slot])}, because {o.reason}" for o in launch.outputs]
     for number, call in enumerate(prepared.calls, 1):
         lines += ["", f"GLSL of kernel {number}:", textwrap.indent(call.source, "    ")]
     return Explanation("\n".join(lines))
+
+
+def fused_ops(graph: list[Vertex], launch: Launch) -> str:
+    fused = Counter(graph[slot].form.name for slot in launch.computes if graph[slot].edges)
+    return ", ".join(name if n == 1 else f"{name} x{n}" for name, n in fused.items()) or "copy"
 
 
 def _name(vertex: Vertex) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from weakref import ref
 
 from glarray._engine.device import Device, opened
@@ -111,6 +111,7 @@ def _by_device(nodes: Iterable[Node]) -> Iterable[list[Node]]:
 backlog = _Backlog()
 _recent = backlog.recent
 _serials = itertools.count(1)
+on_record: Callable[[Node], None] | None = None  # set while profiling
 
 
 def record(form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = ()) -> Node:
@@ -119,6 +120,8 @@ def record(form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = ()) 
         backlog.review()
     node = Node(form, None, inputs, offsets, next(_serials))
     _recent.append(ref(node))
+    if on_record:
+        on_record(node)
     return node
 
 

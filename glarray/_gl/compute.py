@@ -59,7 +59,8 @@ class ComputeContext(Context):
         self._check("an upload")
 
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
-        if into.size >= STAGED_BYTES and self._staging:
+        # NVIDIA may move a buffer that is read directly to host memory for good, 35 times slower.
+        if self._staging:
             self._staging.read(buffer.gl.glo, start, into)
         else:
             self.finish()  # moderngl would hold the GIL while it waits

@@ -1,4 +1,4 @@
-"""Large transfers by way of mapped host memory, which the GPU copies at the full speed of the bus.
+"""Transfers by way of mapped host memory, which the GPU copies at the full speed of the bus.
 
 Slots are used in turn, so the GPU fills or drains one while the host copies another.
 """
@@ -9,7 +9,7 @@ import numpy as np
 
 from glarray._gl import functions as gl
 
-STAGED_BYTES = 4 << 20
+STAGED_BYTES = 64 << 10
 _SLOT_BYTES = 4 << 20
 _SLOTS = 4
 _FOREVER = 2**63
@@ -41,11 +41,12 @@ class Staging:
     def read(self, source: int, first: int, into: np.ndarray) -> None:
         self._bind(source, self._name)
         parts = [into[start : start + _SLOT_BYTES] for start in range(0, into.size, _SLOT_BYTES)]
-        for turn in range(len(parts) + _SLOTS):
-            slot = turn % _SLOTS
+        slots = min(_SLOTS, len(parts))
+        for turn in range(len(parts) + slots):
+            slot = turn % slots
             self._wait(slot)
-            if turn >= _SLOTS:
-                part = parts[turn - _SLOTS]
+            if turn >= slots:
+                part = parts[turn - slots]
                 part[:] = self._slots[slot, : part.size]
             if turn < len(parts):
                 self._copy(slot, first + turn * _SLOT_BYTES, slot * _SLOT_BYTES, parts[turn].size)

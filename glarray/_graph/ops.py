@@ -18,6 +18,8 @@ class Op(NamedTuple):
     """The most loop iterations that one call can run, for any dtype."""
     kinds: str = "biufc"
     """The dtype kinds for which the routine loops."""
+    rare: int = 0
+    """Roughly the instructions of its rare path, which cost time to compile and not to run."""
 
 
 OPS: dict[str, Op] = {
@@ -34,7 +36,7 @@ OPS: dict[str, Op] = {
     "add": Op(),
     "subtract": Op(),
     "multiply": Op(),
-    "divide": Op(10),
+    "divide": Op(10, rare=80),
     "floor_divide": Op(50, loops=200),
     "remainder": Op(40, loops=200),
     "negative": Op(),
@@ -43,8 +45,8 @@ OPS: dict[str, Op] = {
     "sign": Op(3),
     "conj": Op(),
     "square": Op(),
-    "reciprocal": Op(10),
-    "sqrt": Op(10),
+    "reciprocal": Op(10, rare=80),
+    "sqrt": Op(10, rare=80),
     "maximum": Op(2),
     "minimum": Op(2),
     "fmax": Op(2),
@@ -95,9 +97,9 @@ OPS: dict[str, Op] = {
     "pow": Op(130, loops=64, kinds="iuc"),
     "hypot": Op(25),
     # Trigonometry
-    "sin": Op(40),
-    "cos": Op(40),
-    "tan": Op(65),
+    "sin": Op(40, rare=140),
+    "cos": Op(40, rare=140),
+    "tan": Op(65, rare=140),
     "asin": Op(35),
     "acos": Op(35),
     "atan": Op(45),
@@ -130,9 +132,14 @@ OPS: dict[str, Op] = {
 
 
 def cost_of(name: str, dtype: DType) -> int:
-    """Roughly the instructions that an op takes, which is also how much code it adds."""
+    """Roughly the instructions that an op takes."""
     wide = dtype.itemsize > (8 if dtype.kind == "c" else 4)
     return OPS[name].cost * (2 if wide else 1) * (4 if dtype.kind == "c" else 1)
+
+
+def size_of(name: str, dtype: DType) -> int:
+    op = OPS[name]
+    return (2 * max(op.cost, 1) + op.rare) * (4 if dtype.kind == "c" else 1)
 
 
 def loops_of(name: str, dtype: DType) -> int:

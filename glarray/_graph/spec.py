@@ -14,8 +14,8 @@ from typing import TypeAlias
 
 from glarray._graph.dtypes import DType
 
-# A tile is this many positions wide, and this many are taken down a column before the next.
-TILE_SIDE = 32
+# A tile is this many chunks wide, and this many are taken down a column before the next.
+TILE_WIDTH = 4
 TILES_DOWN = 16
 
 Value: TypeAlias = int  # a position in `KernelSpec.instructions`
@@ -87,7 +87,8 @@ class Load:
 class Chunk:
     """The elements for all lanes of a loop, which lie side by side from `first` on.
 
-    If `unbroken` is given and false they do not, and each is loaded from its own `address`.
+    If `wrap` is given, it is an index that moves with the lanes and its extent. The lanes at which
+    that index has reached the extent lie one extent further back.
     """
 
     dtype: DType
@@ -95,8 +96,7 @@ class Chunk:
     loop: int
     first: Value
     aligned: bool
-    unbroken: Value | None = None
-    address: Value | None = None
+    wrap: tuple[Value, Parameter] | None = None
 
 
 @dataclass(frozen=True)
@@ -205,7 +205,7 @@ def operands(instruction: Instruction) -> tuple[Value, ...]:
         case Quotient(index=index) | Wrap(index=index) | Within(index=index) | Load(address=index):
             values = (index,)
         case Chunk():
-            values = (instruction.first, instruction.unbroken, instruction.address)
+            values = (instruction.first, instruction.wrap[0] if instruction.wrap else None)
         case Pick():
             values = (instruction.chunk, instruction.lane)
         case Fold():
@@ -233,8 +233,6 @@ def scope_of(instruction: Instruction, scopes: list[int]) -> int:
             return chunk_scope(loop)
         case Lane(loop=loop):
             return chunk_scope(loop) | lane_scope(loop)
-        case Chunk(loop=loop):
-            return scope & ~lane_scope(loop)
         case Fold(loop=loop):
             return scope & ~(chunk_scope(loop) | lane_scope(loop))
     return scope

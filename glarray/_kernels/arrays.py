@@ -67,18 +67,33 @@ class Arrays:
         unit = self._unit(array, address if per_unit == 1 else f"{address} / {per_unit}u")
         return _element_of(unit, width, dtype, f"{address} % {per_unit}u")
 
-    def load_chunk(self, name: str, chunk: spec.Chunk, first: str) -> None:
-        source, per_quad = self._source, 16 // chunk.dtype.itemsize
+    def load_chunk(self, name: str, chunk: spec.Chunk) -> None:
+        source, first, lanes = self._source, f"v{chunk.first}", self._kernel.loops[chunk.loop].lanes
+        if chunk.wrap:
+            extent, unwrapped = parameter(chunk.wrap[1]), f"{name}_unwrapped"
+            source.line(f"int {unwrapped} = int({extent} - v{chunk.wrap[0]});")
+            source.line(f"uint {name}_first = {unwrapped} > 0 ? {first} : {first} - {extent};")
+            first = f"{name}_first"
+        quads = self._quads(chunk, first)
+        source.line(f"uvec4 {name}[{len(quads)}] = uvec4[]({', '.join(quads)});")
+        if chunk.wrap:
+            with source.block(f"if ({unwrapped} > 0 && {unwrapped} < {lanes})"):
+                for n, quad in enumerate(self._quads(chunk, f"({first} - {extent})")):
+                    count = f"{unwrapped} * {chunk.dtype.itemsize} - {16 * n}"
+                    source.line(
+                        f"{name}[{n}] = {source.call('splice', f'{name}[{n}]', quad, count)};"
+                    )
+
+    def _quads(self, chunk: spec.Chunk, first: str) -> list[str]:
+        per_quad = 16 // chunk.dtype.itemsize
         count = quads_in(chunk.dtype, self._kernel.loops[chunk.loop].lanes)
         # Adding before dividing lets a chunk start just below zero, outside its guard.
-        quads = [
-            self._unit(chunk.array, f"({first} + {per_quad * n}u) / {per_quad}u")
-            for n in range(count + 1)
-        ]
-        if not chunk.aligned and per_quad > 1:
-            skipped = f"{first} % {per_quad}u * {chunk.dtype.itemsize}u"
-            quads = [source.call("window", *quads[n : n + 2], skipped) for n in range(count)]
-        source.line(f"uvec4 {name}[{count}] = uvec4[]({', '.join(quads[:count])});")
+        starts = [first, *(f"({first} + {per_quad * n}u)" for n in range(1, count + 1))]
+        quads = [self._unit(chunk.array, f"{start} / {per_quad}u") for start in starts]
+        if chunk.aligned or per_quad == 1:
+            return quads[:count]
+        skipped = f"{first} % {per_quad}u * {chunk.dtype.itemsize}u"
+        return [self._source.call("window", *quads[n : n + 2], skipped) for n in range(count)]
 
     def pick(self, name: str, dtype: DType, lanes: int, lane: str) -> str:
         per_quad = 16 // dtype.itemsize
@@ -86,10 +101,9 @@ class Arrays:
             return _element_of(f"{name}[0]", 4, dtype, lane)
         return _element_of(f"{name}[{lane} / {per_quad}u]", 4, dtype, f"{lane} % {per_quad}u")
 
-    def clear(self, name: str, dtype: DType, lanes: int, declare: bool = True) -> None:
+    def clear(self, name: str, dtype: DType, lanes: int) -> None:
         count = quads_in(dtype, lanes)
-        target = f"uvec4 {name}[{count}]" if declare else name
-        self._source.line(f"{target} = uvec4[]({', '.join(['uvec4(0u)'] * count)});")
+        self._source.line(f"uvec4 {name}[{count}] = uvec4[]({', '.join(['uvec4(0u)'] * count)});")
 
     def insert(self, name: str, dtype: DType, lanes: int, lane: str, bits: str) -> None:
         """Put an element's bits into a chunk that was cleared."""

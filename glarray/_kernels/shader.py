@@ -1,13 +1,13 @@
 """The shader for a `KernelSpec`."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 from glarray._graph import spec
 from glarray._graph.limits import GROUP_SIZE
 from glarray._graph.spec import (
-    TILE_SIDE,
+    TILE_WIDTH,
     TILES_DOWN,
     KernelSpec,
     TunedSpec,
@@ -15,6 +15,7 @@ from glarray._graph.spec import (
     chunk_scope,
     lane_scope,
 )
+from glarray._kernels import bytewise
 from glarray._kernels.arrays import Arrays
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.folds import Accumulator, merge_team
@@ -82,7 +83,7 @@ class _Writer:
 
     def _tiles(self, row: spec.Parameter, lanes: int) -> None:
         """Give each group a square of the output, so a transposed input is read in runs too."""
-        length, across, width = parameter(row), parameter(row + 1), TILE_SIDE // lanes
+        length, across, width = parameter(row), parameter(row + 1), TILE_WIDTH
         for line in (
             f"uint group = {GROUP_INDEX}, local = gl_LocalInvocationID.x;",
             f"uint stack = group / {TILES_DOWN}u, tile_x = stack % {across};",
@@ -111,9 +112,11 @@ class _Writer:
             with self._steps(wide[0].loop, wide[0].begin):
                 self._store_step(wide[0].loop, wide)
 
-    def _store_step(self, loop: int, stores: Iterable[spec.Store]) -> None:
+    def _store_step(self, loop: int, stores: Sequence[spec.Store]) -> None:
         source, arrays, lanes = self.source, self._arrays, self._kernel.loops[loop].lanes
         self._write(_used_by(stores))
+        if self._stored_bytewise(loop, stores):
+            return
         chunked = [store for store in stores if store.chunked]
         for store in chunked:
             arrays.clear(f"out{arrays.number(store)}", store.dtype, lanes)
@@ -131,6 +134,21 @@ class _Writer:
                         arrays.store_element(store, address, value)
         for store in chunked:
             arrays.store_chunk(store, f"out{arrays.number(store)}", f"v{store.address}")
+
+    def _stored_bytewise(self, loop: int, stores: Sequence[spec.Store]) -> bool:
+        instructions, values = self._kernel.instructions, sorted(self._unwritten(_used_by(stores)))
+        if not (
+            self._kernel.loops[loop].lanes == bytewise.LANES
+            and all(store.chunked and store.value in values for store in stores)
+            and bytewise.can_compute(instructions[value] for value in values)
+            and all(store.dtype.itemsize == 1 for store in stores)
+        ):
+            return False
+        bytewise.write(self.source, instructions, values)
+        for store in stores:
+            self.source.line(f"uvec4 out{self._arrays.number(store)}[1] = uvec4[](w{store.value});")
+            self._arrays.store_chunk(store, f"out{self._arrays.number(store)}", f"v{store.address}")
+        return True
 
     @contextmanager
     def _scope(self, opening: str, opens: int) -> Iterator[None]:
@@ -155,14 +173,14 @@ class _Writer:
             chunk_scope(number),
         )
 
-    def _lanes(self, number: int, rare: bool = False) -> Iterator[str]:
-        """Open each lane's block in turn, or one loop over them. `rare` code takes every lane."""
+    def _lanes(self, number: int) -> Iterator[str]:
+        """Open each lane's block in turn, or one loop over them."""
         loop, lane = self._kernel.loops[number], f"lane{number}"
         # The outer loop's spare lanes only fill the padding of its outputs.
-        guarded = number != 0 and not loop.even and not rare
+        guarded = number != 0 and not loop.even
         if loop.lanes == 1:
             yield "0u"
-        elif loop.unrolled and not rare:
+        elif loop.unrolled:
             for n in range(loop.lanes):
                 guard = f"if (start{number} + {n}u < end{number})" if guarded and n else ""
                 with self._scope(guard, lane_scope(number)):
@@ -174,16 +192,19 @@ class _Writer:
             with self._scope(opening + guard, lane_scope(number)):
                 yield lane
 
-    def _write(self, roots: Iterable[Value]) -> None:
-        """Write all that `roots` need and that can be written in the open block."""
-        instructions = self._kernel.instructions
+    def _unwritten(self, roots: Iterable[Value]) -> set[Value]:
         needed: set[Value] = set()
         pending = list(roots)
         while pending:
             value = pending.pop()
             if value not in needed and value not in self._written:
                 needed.add(value)
-                pending += spec.operands(instructions[value])
+                pending += spec.operands(self._kernel.instructions[value])
+        return needed
+
+    def _write(self, roots: Iterable[Value]) -> None:
+        """Write all that `roots` need and that can be written in the open block."""
+        instructions, needed = self._kernel.instructions, self._unwritten(roots)
 
         def turn(value: Value) -> tuple[int, int]:
             instruction = instructions[value]
@@ -230,7 +251,7 @@ class _Writer:
     def _define(self, value: Value) -> None:
         instruction = self._kernel.instructions[value]
         if isinstance(instruction, spec.Chunk):
-            self._chunk(f"v{value}", instruction)
+            self._arrays.load_chunk(f"v{value}", instruction)
         elif isinstance(instruction, spec.Scalar | spec.Load | spec.Pick | spec.Apply):
             # Without `precise` on every temporary, drivers apply fast-math across operations.
             declared = f"precise {glsl_type(instruction.dtype)} v{value}"
@@ -238,17 +259,6 @@ class _Writer:
         else:
             declared = "bool" if isinstance(instruction, spec.Within) else "uint"
             self.source.line(f"{declared} v{value} = {self._index(instruction)};")
-
-    def _chunk(self, name: str, chunk: spec.Chunk) -> None:
-        arrays, lanes = self._arrays, self._kernel.loops[chunk.loop].lanes
-        arrays.load_chunk(name, chunk, f"v{chunk.first}")
-        if chunk.address is not None:
-            with self.source.block(f"if (!v{chunk.unbroken})"):
-                arrays.clear(name, chunk.dtype, lanes, declare=False)
-                for lane in self._lanes(chunk.loop, rare=True):
-                    self._write([chunk.address])
-                    bits = arrays.load_bits(chunk.array, chunk.dtype, f"v{chunk.address}")
-                    arrays.insert(name, chunk.dtype, lanes, lane, bits)
 
     def _element(self, instruction: spec.Scalar | spec.Load | spec.Pick | spec.Apply) -> str:
         dtype = instruction.dtype

@@ -74,7 +74,7 @@ class Addressing:
         self._walks = walks
         self._look_up = look_up
         self._first_offset = first_offset
-        self._wrapped: dict[Value, tuple[Sum, int]] = {}
+        self._wrapped: dict[Value, Sum] = {}
         self._whole_chunks: set[Value] = set()  # values that are multiples of their loop's lanes
 
     def sum(self, index: Affine) -> Sum:
@@ -116,8 +116,10 @@ class Addressing:
     def position(self, walk: Walk) -> Sum:
         return self.start(walk).plus(self._lane(walk))
 
-    def chunk_of(self, address: Sum, walk: Walk) -> tuple[Sum, Value | None] | None:
-        """Where a chunk starts if its lanes read side by side, and the condition for that."""
+    def chunk_of(
+        self, address: Sum, walk: Walk
+    ) -> tuple[Sum, tuple[Value, Parameter] | None] | None:
+        """Where a chunk starts if its lanes read side by side, and what makes them wrap round."""
         bit = spec.lane_scope(walk.number)
         varying = [term for term in address.terms if self._builder.scopes[term[0]] & bit]
         if walk.lanes == 1 or len(varying) != 1 or varying[0][1] != 1:
@@ -127,11 +129,11 @@ class Addressing:
         if just(moving) == self._lane(walk):
             return fixed, None
         if moving in self._wrapped:
-            argument, extent = self._wrapped[moving]
-            inner = self.chunk_of(argument, walk)
+            inner = self.chunk_of(self._wrapped[moving], walk)
             if inner and inner[1] is None:
-                first = self._wrap(inner[0], extent)
-                return fixed.plus(first), self.within(first, max(extent - walk.lanes + 1, 0))
+                wrap = self._builder.instructions[moving]
+                assert isinstance(wrap, spec.Wrap)
+                return fixed.plus(inner[0]), (self.value(inner[0]), wrap.extent)
         return None
 
     def is_aligned(self, first: Sum, walk: Walk, elements: int) -> bool:
@@ -191,7 +193,7 @@ class Addressing:
         wrapped = self._builder.once(
             ("wrap", index, extent), lambda: spec.Wrap(index, self._builder.parameter(extent))
         )
-        self._wrapped[wrapped] = argument, extent
+        self._wrapped[wrapped] = argument
         return just(wrapped)
 
     def _quotient(self, dividend: Sum, divisor: int) -> Sum:

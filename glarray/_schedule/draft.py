@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from glarray._graph.layout import Shape
 from glarray._graph.node import Form, Kind, Reduction
-from glarray._graph.ops import cost_of, loops_of
+from glarray._graph.ops import cost_of, loops_of, size_of
 from glarray._schedule import heuristics
 from glarray._schedule.graph import Edge, Vertex
 from glarray._schedule.indices import (
@@ -106,6 +106,7 @@ class Draft:
         self.frontier: set[int] = set()
         """The nodes that it reads and does not compute, so far."""
         self.cost = 0
+        self.code_size = 0
         self.iterations = 0
         self._serial: dict[tuple[Run, Affine, frozenset[Variable]], Nest] = {}
 
@@ -191,6 +192,7 @@ class Draft:
     def compute(self, slot: int, vertex: Vertex, index: Affine) -> Step:
         step = self.steps[slot, index] = self._step(vertex, index)
         self.cost += step_cost(vertex.form)
+        self.code_size += step_size(vertex.form)
         self.iterations += self.iterations_for(vertex.form, index)
         return step
 
@@ -267,7 +269,12 @@ class Draft:
 
 
 def step_cost(form: Form) -> int:
-    """The code that computing one element of a node adds, apart from its inputs."""
+    """The instructions that one element of a node takes, apart from its inputs."""
     if form.kind is Kind.MAP:
         return max(cost_of(form.name, form.detail[-1]), 1)
     return {Kind.CONSTANT: 0, Kind.REDUCE: 10}.get(form.kind, 2)
+
+
+def step_size(form: Form) -> int:
+    """The code that it adds. Drivers inline every call, rare paths included."""
+    return size_of(form.name, form.detail[-1]) if form.kind is Kind.MAP else 2 * step_cost(form)

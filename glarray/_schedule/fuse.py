@@ -8,7 +8,7 @@ kernel that runs before all that load it. No cycle can arise that way.
 from glarray._graph.limits import Limits
 from glarray._graph.node import Kind
 from glarray._schedule import heuristics
-from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_cost
+from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_size
 from glarray._schedule.estimates import estimate
 from glarray._schedule.graph import ALWAYS_STORED, WRITES, Demand, Edge, Vertex, is_plain
 from glarray._schedule.indices import ZERO, Affine, flatten
@@ -92,7 +92,7 @@ class Fusion:
             return "the next kernel binds as many arrays as the device allows"
         if outputs and not self._can_store_too(draft, vertex):
             return "the next kernel cannot write it beside its other outputs"
-        if draft.cost + len(indices) * step_cost(vertex.form) > heuristics.KERNEL_COST:
+        if draft.code_size + len(indices) * step_size(vertex.form) > heuristics.KERNEL_COST:
             return "the next kernel is as long as still compiles quickly"
         iterations = sum(draft.iterations_for(vertex.form, index) for index in indices)
         if draft.iterations + iterations > heuristics.iterations(self._limits):

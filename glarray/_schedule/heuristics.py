@@ -8,8 +8,8 @@ from glarray._graph.limits import GROUP_SIZE, Limits
 
 LOAD_COST = 3
 
-# A kernel ends here, to keep compiling quick.
-KERNEL_COST = 1000
+# A kernel ends at this much code, to keep compiling quick.
+KERNEL_COST = 1300
 
 # Loop iterations for one invocation. Mesa 22 stops silently at 65,535, and the lanes of a chunk
 # may multiply this by four.
@@ -24,7 +24,7 @@ LARGE = 1 << 20
 
 _CHEAP = 12
 _CHUNK_COST = 1200
-_UNROLLED_COST = 800
+_UNROLLED_SIZE = 2400
 _CHUNK_BYTES = 16
 _WIDEST_CHUNK_BYTES = 64
 
@@ -76,8 +76,8 @@ def lanes(itemsizes: Collection[int], cost: int) -> int:
     return count
 
 
-def worth_unrolling(lanes: int, cost: int, limits: Limits) -> bool:
-    return lanes * cost <= (_UNROLLED_COST // 32 if limits.software else _UNROLLED_COST)
+def worth_unrolling(lanes: int, code_size: int, limits: Limits) -> bool:
+    return lanes * code_size <= (_UNROLLED_SIZE // 64 if limits.software else _UNROLLED_SIZE)
 
 
 def worth_tiling(rows: int, row: int) -> bool:

@@ -119,7 +119,7 @@ class _Lowering:
             walk.even,
             parameter(run.span) if run else None,
             parameter(run.team.bit_length() - 1) if run and run.team > 1 else None,
-            flat and heuristics.worth_unrolling(walk.lanes, self._draft.cost, self._limits),
+            flat and heuristics.worth_unrolling(walk.lanes, self._draft.code_size, self._limits),
             parameter(walk.row, walk.tiles_across) if walk.row else None,
         )
 
@@ -228,11 +228,11 @@ class _Lowering:
         for walk in reversed(self._walks.values()):
             fills_a_chunk = walk.lanes * dtype.itemsize >= CHUNK_BYTES
             if fills_a_chunk and (found := addressing.chunk_of(address, walk)):
-                first, unbroken = found
-                aligned = addressing.is_aligned(first, walk, CHUNK_BYTES // dtype.itemsize)
-                fallback = None if unbroken is None else addressing.value(address)
+                first, wrap = found
+                per_chunk = CHUNK_BYTES // dtype.itemsize
+                aligned = not wrap and addressing.is_aligned(first, walk, per_chunk)
                 chunk = spec.Chunk(
-                    dtype, array, walk.number, addressing.value(first), aligned, unbroken, fallback
+                    dtype, array, walk.number, addressing.value(first), aligned, wrap
                 )
                 return add(spec.Pick(dtype, add(chunk), add(spec.Lane(walk.number))))
         return add(spec.Load(dtype, array, addressing.value(address)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from glarray._graph.limits import GROUP_SIZE, MAX_INDEX, Limits
 from glarray._graph.node import Kind
-from glarray._graph.spec import TILE_SIDE, TILES_DOWN
+from glarray._graph.spec import TILE_WIDTH, TILES_DOWN
 from glarray._schedule import heuristics
 from glarray._schedule.accesses import Access
 from glarray._schedule.draft import Draft, Nest
@@ -38,12 +38,12 @@ class Walk:
 
     @property
     def tiles_across(self) -> int:
-        return -(-(self.row or 0) // TILE_SIDE)
+        return -(-(self.row or 0) // (TILE_WIDTH * self.lanes))
 
     def groups(self, team: int) -> int:
         if self.row is None:
             return -(-self.nest.size * team // (self.lanes * GROUP_SIZE))
-        band = TILES_DOWN * GROUP_SIZE * self.lanes // TILE_SIDE
+        band = TILES_DOWN * GROUP_SIZE // TILE_WIDTH
         return -(-self.nest.size // (self.row * band)) * TILES_DOWN * self.tiles_across
 
 
@@ -63,7 +63,7 @@ def choose_walks(
         outer.fills_outputs = True
         _widen_outer(outer, draft, loads, [s.dtype.itemsize for s in stores], large, limits)
     for nest in draft.nests[1:]:
-        if (large or nest is draft.team) and not _encloses(draft, nest):
+        if (large or (nest is draft.team and not limits.software)) and not _encloses(draft, nest):
             written = [s for s in stores if nest in draft.around(s.address)]
             _widen_inner(walks[nest], draft, loads + written, large)
     return walks
@@ -115,9 +115,10 @@ def _widen_outer(
 ) -> None:
     # Several invocations writing bytes of one word would lose writes.
     fewest = max(4 // min(written), 1)
+    quick = limits.software and not large  # there, compiling takes longer than running
     if not limits.cooperative:
         walk.lanes = CHUNK_BYTES // written[0]
-    elif _encloses(draft, walk.nest):
+    elif _encloses(draft, walk.nest) or quick:
         walk.lanes = fewest
     else:
         sizes = _streamed(loads, walk.nest) + written
@@ -147,7 +148,8 @@ def _transposed_row(walk: Walk, loads: list[Access]) -> int | None:
 def _widen_inner(walk: Walk, draft: Draft, accesses: list[Access], large: bool) -> None:
     run = walk.nest.run
     assert run
-    lanes = heuristics.lanes(_streamed(accesses, walk.nest), draft.cost)
+    # With nothing to stream, lanes still keep several loads in flight at once.
+    lanes = heuristics.lanes(_streamed(accesses, walk.nest) or [2 if large else 16], draft.cost)
     if run.parts > 1:
         lanes = math.gcd(lanes, run.span)
     whole_rows = bool(walk.axes) and walk.axes[-1][1] % lanes == 0

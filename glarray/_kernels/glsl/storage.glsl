@@ -134,3 +134,10 @@ uint index_quotient(uint index, uint multiplier, uint shift) {
     umulExtended(index, multiplier, high, low);
     return (high + index) >> shift;
 }
+
+// @routine splice
+// The first `count` bytes of `a`, which may be any number, and the rest of `b`.
+uvec4 splice(uvec4 a, uvec4 b, int count) {
+    uvec4 half_bits = uvec4(clamp(count - ivec4(0, 4, 8, 12), 0, 4)) * 4u;
+    return a ^ (a ^ b) & uvec4(0xFFFFFFFFu) << half_bits << half_bits;
+}

@@ -1,0 +1,61 @@
+"""Devices without float64. CI makes one by hiding Mesa's extensions."""
+
+import numpy as np
+import pytest
+
+import glarray as gl
+from tests.support import assert_same, check, sample
+
+pytestmark = pytest.mark.no_doubles
+
+
+def test_the_namespace_says_so():
+    info = gl.__array_namespace_info__()
+    assert info.default_dtypes()["real floating"] == gl.float32
+    assert info.default_dtypes()["complex floating"] == gl.complex64
+    assert "float64" not in info.dtypes() and "int64" in info.dtypes()
+
+
+def test_what_would_be_float64_is_float32():
+    counts = gl.arange(1, 5)
+    results = {
+        "list": (gl.asarray([0.5, 1]), [0.5, 1]),
+        "zeros": (gl.zeros(2), [0, 0]),
+        "full": (gl.full(2, 0.5), [0.5, 0.5]),
+        "eye": (gl.eye(2)[0], [1, 0]),
+        "arange": (gl.arange(0, 1, 0.25), [0, 0.25, 0.5, 0.75]),
+        "linspace": (gl.linspace(0, 1, 3), [0, 0.5, 1]),
+        "divide": (counts / 2, [0.5, 1, 1.5, 2]),
+        "scalar": (counts * np.float64(0.5), [0.5, 1, 1.5, 2]),
+        "sqrt": (gl.sqrt(counts * counts), [1, 2, 3, 4]),
+        "where": (gl.where(counts > 2, counts, 0.5), [0.5, 0.5, 3, 4]),
+        "join": (gl.concat([counts[:1], gl.ones(1)]), [1, 1]),
+        "nested": (gl.asarray([counts[0], 0.5]), [1, 0.5]),
+        "mean": (gl.mean(counts), 2.5),
+        "var": (gl.var(counts), 1.25),
+        "median": (gl.median(counts), 2.5),
+        "matmul": (counts @ gl.ones(4), 10),
+        "norm": (gl.linalg.norm(counts[2:]), 5),
+        "fft": (gl.fft.fft(counts).real, [10, -2, -2, -2]),
+    }
+    for got, want in results.values():
+        assert_same(got, np.float32(want), atol=1e-6)
+    assert gl.random.default_rng(0).normal(size=3).dtype == gl.float32
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: gl.zeros(2, "float64"),
+        lambda: gl.asarray(np.ones(3)),
+        lambda: gl.astype(gl.arange(3), gl.float64),
+    ],
+)
+def test_float64_is_refused_by_name(call):
+    with pytest.raises(TypeError, match="has no float64"):
+        call()
+
+
+def test_64_bit_integers_still_work():
+    x = sample(500, "int64") * 10**15 + 7
+    check(lambda xp, x: (x * x, x // 977, x % -977, xp.sum(x), xp.sort(x), x[x > 0]), x)
