@@ -5,6 +5,7 @@ import platform
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
@@ -74,6 +75,26 @@ class Glarray(_Accelerated):
 
     def dispatches(self) -> int:
         return self.xp.stats().dispatches
+
+
+class GlarrayRaster(Glarray):
+    """The same device through the back end for GL 3.3, opened beside the other."""
+
+    name = "glarray-raster"
+
+    def __init__(self) -> None:
+        from glarray._engine import device
+        from glarray._gl.opening import open_contexts
+
+        super().__init__()
+        with mock.patch.dict(os.environ, GLARRAY_BACKEND="raster"):
+            wanted = device.default_device().name
+            context = next(each for each in open_contexts([]) if each.renderer == wanted)
+        self._device = device.Device(len(device.opened), context)
+        device.opened.append(self._device)
+
+    def upload(self, host: np.ndarray) -> Any:
+        return self.xp.asarray(host, device=self._device)
 
 
 class CuPy(_Accelerated):
@@ -170,7 +191,8 @@ class JaxJit(_Accelerated):
 
 # In the order in which they run: the first to succeed gives the answer for the rest.
 LIBRARIES: dict[str, type[Library]] = {
-    kind.name.lower(): kind for kind in (Library, CuPy, PyTorch, TorchCompile, JaxJit, Glarray)
+    kind.name.lower(): kind
+    for kind in (Library, CuPy, PyTorch, TorchCompile, JaxJit, Glarray, GlarrayRaster)
 }
 
 

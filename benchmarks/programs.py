@@ -214,3 +214,28 @@ FACTORIZATIONS = {
     "eigh": Program(eigh, matrices(512, 512), tolerance=1e-3),
     "svd": Program(svd, matrices(512, 512), tolerance=1e-3),
 }
+
+
+def octets(*shape: int) -> Callable[[Uniform], list[np.ndarray]]:
+    return lambda uniform: [(uniform(*shape) * 100).astype("u1")]
+
+
+def summed(axis: int, *shape: int) -> Program:
+    return Program(
+        lambda xp, a: xp.sum(a, axis=axis),
+        many(1, *shape),
+        oracle=lambda a: a.sum(axis, "f8").astype(a.dtype),
+    )
+
+
+# Each reads 256 MiB, so their times can be set beside that of `copy`, which also writes as much.
+BANDWIDTH = {
+    "copy": Program(lambda xp, a: a + 1, many(1, 1 << 26), tolerance=0),
+    "sum_long_rows": summed(1, 16384, 4096),
+    "sum_short_rows": summed(1, 1 << 22, 16),
+    "sum_long_columns": summed(0, 1 << 22, 16),
+    "sum_short_columns": summed(0, 16, 1 << 22),
+    "transpose": Program(lambda xp, a: xp.reshape(a.T, (-1,)), many(1, 8192, 8192), tolerance=0),
+    "uint8_add": Program(lambda xp, a: a + a, octets(16384, 16384), tolerance=0),
+    "uint8_column_max": Program(lambda xp, a: xp.max(a, axis=0), octets(16384, 16384), tolerance=0),
+}

@@ -16,15 +16,16 @@ import numpy as np
 from benchmarks import report
 from benchmarks.libraries import LIBRARIES, Glarray, Library
 from benchmarks.measure import compare, describe
-from benchmarks.programs import FACTORIZATIONS, PROGRAMS, SINGLE, SMALL
+from benchmarks.programs import BANDWIDTH, FACTORIZATIONS, PROGRAMS, SINGLE, SMALL
 from benchmarks.stepping import Loop, measure_loops
 
-_ALL = PROGRAMS | SINGLE | FACTORIZATIONS
+_ALL = PROGRAMS | SINGLE | FACTORIZATIONS | BANDWIDTH
 _STEPPING = "stepping"
 _GROUPS = {
     "headline": list(PROGRAMS),
     "single": list(SINGLE),
     "factorizations": list(FACTORIZATIONS),
+    "bandwidth": list(BANDWIDTH),
 }
 
 
@@ -90,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
         choices=[*_GROUPS, _STEPPING, *_ALL],
         default=["headline", _STEPPING],
         metavar="NAME",
-        help="any of %(choices)s; the first three are groups (default: headline stepping)",
+        help="any of %(choices)s; the first four are groups (default: headline stepping)",
     )
     parser.add_argument("--small", action="store_true", help=f"divide long axes by {SMALL}")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the figures here")

@@ -1,8 +1,14 @@
 """Every public name against NumPy, with nothing downloaded. The cases are in `tests/names/`."""
 
+from operator import attrgetter
+from pathlib import Path
+
+import numpy as np
 import pytest
 
+import glarray as gl
 from tests.names import all_cases
+from tests.names.files import DOWNLOADING
 from tests.support import check
 
 CASES = dict(all_cases())
@@ -13,3 +19,15 @@ CASES = dict(all_cases())
 def test_like_numpy(label):
     case = CASES[label]
     check(case.program, *case.inputs, rtol=case.rtol, atol=case.atol)
+
+
+def test_every_required_name_exists_and_is_compared():
+    required = set((Path(__file__).parent / "names" / "required.txt").read_text().split())
+    for module in ("linalg", "fft"):
+        required |= {f"{module}.{name}" for name in getattr(np, module).__all__}
+    required.remove("linalg.LinAlgError")
+    for name in required:
+        attrgetter(name)(gl)
+    compared = {name for case in CASES.values() for name in case.names}
+    # These run on the host by design, and are compared in test_linalg.py and test_files.py.
+    assert required - compared <= {*DOWNLOADING, "linalg.eig", "linalg.eigvals"}

@@ -72,4 +72,4 @@ def isdtype(dtype: DTypeLike, kind: Any) -> bool:
 
 def result_type(*arrays_and_dtypes: Any) -> DType:
     """The dtype that promotion gives for these arrays, dtypes and scalars."""
-    return as_dtype(np.result_type(*map(_dtype_of, arrays_and_dtypes)))
+    return convert.promoted(*map(_dtype_of, arrays_and_dtypes))

@@ -29,7 +29,9 @@ def promoted(
 ) -> list[ndarray]:
     """The operands of a product, as arrays of the dtype that the product has."""
     arrays = convert.as_arrays(*values)
-    common: DType = as_dtype(np.result_type(*(x.dtype for x in arrays)) if dtype is None else dtype)
+    common: DType = (
+        convert.promoted(*(x.dtype for x in arrays)) if dtype is None else as_dtype(dtype)
+    )
     for x in arrays:
         if not np.can_cast(x.dtype, common, casting):
             raise TypeError(f"{name} cannot cast {x.dtype} to {common} by the rule {casting!r}")

@@ -7,8 +7,8 @@ import numpy as np
 
 from glarray._array import host, primitives, views, writes
 from glarray._array.core import ndarray
-from glarray._engine.device import Device, default_device
-from glarray._graph.dtypes import DType, as_dtype
+from glarray._engine.device import Device, default_device, opened
+from glarray._graph.dtypes import FLOAT32, DType, as_dtype, defaulted
 
 # An overlay computes every part at every position, so more parts than this are joined in groups.
 _FUSED_PARTS = 4
@@ -17,6 +17,14 @@ _FUSED_PARTS = 4
 def device_of(*values: Any) -> Device:
     """The device of the first array among the values."""
     return next((x.device for x in values if isinstance(x, ndarray)), None) or default_device()
+
+
+def promoted(*kinds: Any) -> DType:
+    """NumPy's promotion, which stops at float32 where that is the widest float there is."""
+    dtype = as_dtype(np.result_type(*kinds))
+    single = opened and all(device._float == FLOAT32 for device in opened)
+    asked_for = single and any(isinstance(kind, np.dtype) and kind == dtype for kind in kinds)
+    return defaulted(dtype, FLOAT32) if single and not asked_for else dtype
 
 
 def as_array(value: Any, device: Device | None = None, dtype: DType | None = None) -> ndarray:
@@ -51,7 +59,7 @@ def _stacked(parts: list[ndarray], dtype: DType | None) -> ndarray:
     shapes = {part.shape for part in parts}
     if len(shapes) > 1:
         raise ValueError(f"cannot make an array of a sequence with the shapes {sorted(shapes)}")
-    dtype = dtype or as_dtype(np.result_type(*{part.dtype for part in parts}))
+    dtype = dtype or promoted(*{part.dtype for part in parts})
     return joined([primitives.reshaped(part, (1, *part.shape)) for part in parts], 0, dtype)
 
 

@@ -15,7 +15,7 @@ from glarray._api.statistics import argmin, mean, std
 from glarray._array import convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._graph.dtypes import FLOAT32, INT32, DType, as_dtype
+from glarray._graph.dtypes import FLOAT32, INT32, DType
 from glarray._graph.limits import MAX_INDEX
 from glarray._numpy.quantiles import quantile
 
@@ -31,7 +31,7 @@ class Bins(NamedTuple):
 
     def locate(self, x: ndarray) -> tuple[ndarray, ndarray]:
         """Each value's bin, and whether it has one. The last bin includes its right edge."""
-        dtype = as_dtype(np.result_type(x.dtype, self.edges.dtype))
+        dtype = convert.promoted(x.dtype, self.edges.dtype)
         x, edges = as_type(x, dtype), as_type(self.edges, dtype)
         if not self.number:
             nowhere = primitives.constant(0, INT32, x.shape, x.device)
@@ -40,7 +40,7 @@ class Bins(NamedTuple):
             found = count_before(edges[1:-1], x, or_equal=True)
         else:
             # Rounding can leave the estimate one off, and the edges have the last word.
-            distance = as_type(x, np.promote_types(dtype, FLOAT32)) - edges[0]
+            distance = as_type(x, convert.promoted(dtype, FLOAT32)) - edges[0]
             found = self._clipped(primitives.cast(distance * self.scale, INT32))
             is_below, is_above = x < lines.picked(edges, found), x >= lines.picked(edges, found + 1)
             found = self._clipped(found - is_below + is_above)
@@ -172,7 +172,7 @@ def _stone(sample: _Sample) -> Any:
     """The width with the least cross-validated error. One sort serves every number of bins."""
     x, n = sample.values, sample.size
     most = max(100, math.isqrt(n))
-    work: DType = np.promote_types(x.dtype, FLOAT32)
+    work: DType = convert.promoted(x.dtype, FLOAT32)
     numbers = primitives.cast(lines.counting(most, x.device, trailing=1) + 1, work)
     steps = primitives.cast(lines.counting(most + 1, x.device), work)
     first, length = float(sample.first), float(sample.last) - float(sample.first)

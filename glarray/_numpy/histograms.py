@@ -6,8 +6,6 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from glarray._algorithms.matmul import as_type
 from glarray._algorithms.tally import tally
 from glarray._api._arguments import ArrayLike
@@ -139,7 +137,7 @@ def _axis_of_points(x: ndarray, bins: ArrayLike, limits: Any) -> Bins:
     # Here NumPy gives the edges the dtype of the limits rather than that of the data.
     if limits is not None and _length(bins) is None:
         kinds = (getattr(end, "dtype", 0.0) for end in limits)
-        dtype = as_dtype(np.result_type(*kinds, 0.0))
+        dtype = convert.promoted(*kinds, 0.0)
         x = primitives.constant(0, dtype if dtype.itemsize < 8 else x.device._float, (0,), x.device)
     return bins_for(as_type(x, INT32) if x.dtype == BOOL else x, bins, limits)
 

@@ -9,7 +9,6 @@ from glarray._array import convert, host, primitives, writes
 from glarray._array.core import SCALAR, ndarray
 from glarray._array.maps import where
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import as_dtype
 
 __all__ = [
     "allclose",
@@ -88,7 +87,7 @@ def isclose(
     a, b = (x if type(x) in (int, float, complex) else convert.as_array(x, device) for x in (a, b))
     # A Python number takes the precision of the other side.
     kinds = [getattr(x, "dtype", x) for x in ((b,) if isinstance(b, ndarray) else (a, b))]
-    inexact = as_dtype(np.result_type(*kinds, 1.0))
+    inexact = convert.promoted(*kinds, 1.0)
     b = primitives.cast(convert.as_array(b, device, inexact), inexact)
     close = (abs(a - b) <= atol + rtol * abs(b)) & isfinite(b) | (a == b)
     return close | isnan(a) & isnan(b) if equal_nan else close

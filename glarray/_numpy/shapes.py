@@ -161,7 +161,7 @@ def block(arrays: ArrayLike) -> ndarray:
         raise ValueError(f"List depths are mismatched: there are blocks at {sorted(set(depths))}")
     converted = convert.as_arrays(*blocks)
     rank = max(depths[0], *(x.ndim for x in converted))
-    dtype = np.result_type(*{x.dtype for x in converted})
+    dtype = convert.promoted(*{x.dtype for x in converted})
     in_order = (with_rank(x, rank) for x in converted)
 
     def assembled(nested: Any, depth: int) -> ndarray:

@@ -89,7 +89,7 @@ def _slide(signal: ndarray, taps: ndarray, mode: Mode) -> ndarray:
     if mode not in overhangs:
         raise ValueError(f"mode must be one of 'valid', 'same', or 'full' (got {mode!r})")
     before, both = overhangs[mode]
-    count, dtype = signal.size + both - width + 1, np.promote_types(signal.dtype, taps.dtype)
+    count, dtype = signal.size + both - width + 1, convert.promoted(signal.dtype, taps.dtype)
 
     def windows(x: ndarray, dtype: DType) -> ndarray:
         zeros = primitives.constant(0, dtype, (x.size + both,), device)
@@ -126,7 +126,7 @@ def interp(
         raise ValueError("array of sample points is empty")
     if period == 0:
         raise ValueError("period must be a non-zero value")
-    dtype = np.promote_types(fp.dtype, x.device._float)
+    dtype = convert.promoted(fp.dtype, x.device._float)
     x, xp = (primitives.cast(points, x.device._float) for points in (x, xp))
     if period is not None:
         period, left, right = abs(period), None, None

@@ -4,8 +4,6 @@ import math
 import warnings
 from typing import Any
 
-import numpy as np
-
 from glarray._algorithms.matmul import as_type, matrix_product
 from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes
 from glarray._api.elementwise import clip
@@ -57,7 +55,7 @@ def average(
     else:
         weights = _aligned(convert.as_array(weights, x.device), x, axis)
         least = x.device._float if x.dtype.kind in "biu" else x.dtype
-        dtype = as_dtype(np.result_type(least, weights.dtype))
+        dtype = convert.promoted(least, weights.dtype)
         mass = total(weights, axis, dtype, keepdims=keepdims)
         if _anywhere(mass == 0):
             raise ZeroDivisionError("Weights sum to zero, can't be normalized")
@@ -73,7 +71,7 @@ def _variables(m: ArrayLike, y: ArrayLike, rowvar: bool, dtype: DTypeLike) -> nd
     if any(x.ndim > 2 for x in parts):
         raise ValueError(f"cov takes vectors and matrices, not {[x.shape for x in parts]}")
     if dtype is None:
-        dtype = np.result_type(parts[0].device._float, *(x.dtype for x in parts))
+        dtype = convert.promoted(parts[0].device._float, *(x.dtype for x in parts))
     rows = []
     for n, x in enumerate(parts):
         # NumPy takes a `y` of one row for one variable, whatever `rowvar` says.

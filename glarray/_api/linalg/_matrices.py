@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 from numpy.linalg import LinAlgError
 
 from glarray._algorithms.factorizations.stacks import conj, indices, real
@@ -11,7 +10,7 @@ from glarray._api._arguments import ArrayLike
 from glarray._array import convert, host, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._graph.dtypes import FLOAT16, DType, as_dtype
+from glarray._graph.dtypes import FLOAT16, DType
 
 
 def inexact_dtype(x: ndarray) -> DType:
@@ -24,7 +23,7 @@ def inexact(*values: ArrayLike) -> list[ndarray]:
     dtypes = [inexact_dtype(x) for x in arrays]
     if FLOAT16 in dtypes:
         raise TypeError("array type float16 is unsupported in linalg")
-    return [as_type(x, as_dtype(np.result_type(*dtypes))) for x in arrays]
+    return [as_type(x, convert.promoted(*dtypes)) for x in arrays]
 
 
 def check_matrices(a: ndarray, *, square: bool = False) -> None:
