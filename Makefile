@@ -18,7 +18,7 @@ lint: .venv/.installed-lint
 
 driver: .venv/.installed
 	@$(BIN)/python -c 'import glarray, sys; sys.exit(not glarray.devices())' || \
-	  { echo 'No OpenGL 4.3 driver was found.'; scripts/apt-install.sh libegl1 libegl-mesa0 libgl1-mesa-dri; }
+	  { echo 'No usable OpenGL driver was found.'; scripts/apt-install.sh libegl1 libegl-mesa0 libgl1-mesa-dri; }
 
 # Debian ships Python without the part of venv that installs pip.
 $(BIN)/pip:

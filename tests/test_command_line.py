@@ -106,7 +106,7 @@ def test_no_driver_gives_one_message_that_says_what_to_install(no_driver, comman
     run = python("-m", "glarray", command, **no_driver)
     assert (run.returncode, run.stdout) == (1, "")
     [message] = run.stderr.splitlines()
-    assert "no OpenGL 4.3 driver" in message
+    assert "no usable OpenGL driver" in message
     assert "apt-get install libegl1" in message
 
 

@@ -81,7 +81,7 @@ def uses(monkeypatch):
 
 
 def test_what_we_lack_raises_and_names_the_way_out():
-    for lacking in (np.emath.sqrt, scipy.special.j0):
+    for lacking in (np.emath.sqrt, np.frompyfunc(abs, 1, 1)):
         with pytest.raises(TypeError, match=r"asnumpy.*host_fallback"):
             lacking(gl.ones(3))
     with pytest.raises(AttributeError, match=r"numpy\.busday_count.*host_fallback"):

@@ -9,7 +9,7 @@ import scipy.special
 from mpmath import mp, mpf
 
 import glarray as gl
-from tests.support import COMPLEX, REAL, assert_same, keeps_subnormals
+from tests.support import REAL, assert_same, keeps_subnormals
 
 pytestmark = pytest.mark.numeric
 
@@ -116,7 +116,8 @@ def test_special_values_are_scipys(name, dtype):
     arrays, before = [gl.asarray(x) for x in inputs], gl.stats()
     got, want = (
         np.asarray(getattr(gl.special, name)(*arrays)),
-        getattr(scipy.special, name)(*inputs),
+        # SciPy's own float32 loops have changed between releases.
+        getattr(scipy.special, name)(*map(np.float64, inputs)).astype(dtype),
     )
     assert (gl.stats() - before).dispatches == 1
     assert_same(got, want, rtol=500 * np.finfo(dtype).eps)
@@ -124,12 +125,13 @@ def test_special_values_are_scipys(name, dtype):
 
 
 @pytest.mark.parametrize("dtype", REAL)
-def test_dtypes_are_scipys(dtype):
-    x = np.ones(1, dtype)
+def test_only_float32_stays_narrow(dtype):
+    """This is SciPy 1.17's rule. Later releases give float32 for the narrowest dtypes too."""
+    x, want = np.ones(1, dtype), "float32" if dtype == "float32" else "float64"
     for name in UNARY:
-        assert getattr(gl.special, name)(x).dtype == getattr(scipy.special, name)(x).dtype, name
-    for other in (np.ones(1, code) for code in REAL + COMPLEX if code != "complex64"):
-        assert gl.special.xlogy(x, other).dtype == scipy.special.xlogy(x, other).dtype, other.dtype
+        assert getattr(gl.special, name)(x).dtype == want, name
+    assert gl.special.xlogy(x, x).dtype == gl.special.xlogy(x, np.ones(1, "f4")).dtype == want
+    assert gl.special.xlogy(x, np.ones(1, "c16")).dtype == "complex128"
 
 
 def test_scalars_lists_and_out():

@@ -119,7 +119,10 @@ def test_representable_results_are_exact(dtype):
     roots = np.resize(np.append(np.arange(-255, 256) / 8, [-0.0, -np.inf]), 2200).astype(dtype)
     powers = np.resize(powers, roots.shape)
     programs = {
-        "exp2": lambda xp, k, x: xp.exp2(k),
+        # With AVX-512, NumPy's float32 exp2(127) is one ULP off.
+        "exp2": lambda xp, k, x: (
+            xp.astype(np.exp2(np.float64(k)), dtype) if xp is np else xp.exp2(k)
+        ),
         "cbrt": lambda xp, k, x: x if xp is np else xp.cbrt(x * x * x),
         "logaddexp2": lambda xp, k, x: xp.logaddexp2(k, k),
     }

@@ -1,5 +1,6 @@
 """What differs between the shaders of two devices."""
 
+import re
 from typing import NamedTuple
 
 from glarray._kernels.library import library
@@ -19,6 +20,7 @@ TRAITS = (
 )
 
 _GPU_SHADER5, _FP64 = "GL_ARB_gpu_shader5", "GL_ARB_gpu_shader_fp64"
+_NEGATION = re.compile(r"![\w(]")
 _INT64 = "GL_ARB_gpu_shader_int64"
 
 
@@ -50,12 +52,18 @@ class Dialect(NamedTuple):
         """`precise` comes together with `fma` and the functions on bits and carries."""
         return self.version >= 400 or _GPU_SHADER5 in self.extensions
 
-    def preamble(self, parameters: int) -> str:
+    def complete(self, code: str, parameters: int) -> str:
+        """A whole shader: the code, after the version, the traits and the uniforms."""
+        return f"{self.preamble(parameters, bool(_NEGATION.search(code)))}\n\n{code}\n"
+
+    def preamble(self, parameters: int, negates: bool = True) -> str:
         lines = [f"#version {self.version}"]
         extensions = (*self.extensions, *[_INT64] * ("HAS_INT64" in self.traits))
         lines += [f"#extension {name} : require" for name in extensions]
-        # Without this NVIDIA turns !(a < b) into a >= b despite `precise`. Other drivers ignore it.
-        lines.append("#pragma optionNV(fastmath off)")
+        if negates:
+            # Without this NVIDIA turns !(a < b) into a >= b despite `precise`. With it, loops of
+            # loads are up to twice as slow. Other drivers ignore it.
+            lines.append("#pragma optionNV(fastmath off)")
         lines += [f"#define {trait} {int(trait in self.traits)}" for trait in TRAITS]
         lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]
         if self.texture_bits is not None:

@@ -40,7 +40,7 @@ def render(kernel: KernelSpec | TunedSpec, dialect: Dialect) -> str:
     if dialect.texture_bits is not None:
         vertex_stage = library().link(["cover_viewport"])
         sections = [f"#ifdef VERTEX_STAGE\n{vertex_stage}\n#else", *sections, "#endif"]
-    return "\n\n".join([dialect.preamble(kernel.parameters), *sections]) + "\n"
+    return dialect.complete("\n\n".join(sections), kernel.parameters)
 
 
 class _Writer:

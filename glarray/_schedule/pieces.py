@@ -21,7 +21,8 @@ _ROUND = 256
 def cut(graph: list[Vertex], draft: Draft, limits: Limits) -> list[Draft]:
     if not limits.cooperative or not _weights(graph, draft, limits):
         return [draft]
-    least = max(draft.effort(graph) / heuristics.LONG_EFFORT, draft.outer.size / MAX_INDEX)
+    longest = max(nest.size for nest in draft.nests)
+    least = max(draft.effort(graph) / heuristics.LONG_EFFORT, longest / MAX_INDEX)
     pieces: list[Draft] = []
     boxes = [[range(coordinate.number) for coordinate in draft.outer.coordinates]]
     while boxes:
