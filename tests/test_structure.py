@@ -21,6 +21,7 @@ LAYERS = [
     "_algorithms",
     "_api",
     "_numpy",
+    "_interop",
 ]
 PURE = {"_kernels", "_schedule"}
 

@@ -2,9 +2,9 @@
 
 import dataclasses
 
-from glarray._engine.device import opened
+from glarray._engine.device import forget_released, opened
 from glarray._engine.execute import cached_render, plans
-from glarray._gl.context import lock
+from glarray._gl.context import Context, lock
 from glarray._gl.counters import counters
 
 
@@ -38,6 +38,7 @@ class Stats:
 def stats() -> Stats:
     """A snapshot of the counters and of device memory."""
     with lock:
+        forget_released()
         pools = [device._context.pool for device in opened]
         for pool in pools:
             pool.collect()
@@ -50,8 +51,8 @@ def stats() -> Stats:
 
 def synchronize() -> None:
     """Wait until every device is idle. It starts nothing: call `evaluate` first to time work."""
-    for device in opened:
-        with device._context as context:
+    for context in _reachable():
+        with context:
             context.finish()
 
 
@@ -60,7 +61,13 @@ def clear_caches() -> None:
     with lock:
         plans.clear()
     cached_render.cache_clear()
-    for device in opened:
-        with device._context as context:
+    for context in _reachable():
+        with context:
             context.pool.clear()
             context.programs.trim(keep=0)
+
+
+def _reachable() -> list[Context]:
+    with lock:
+        forget_released()
+        return [device._context for device in opened if device._context.reachable]

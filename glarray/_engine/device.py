@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from glarray._gl.adoption import adopt
 from glarray._gl.context import Context, lock
 from glarray._gl.errors import DeviceError
 from glarray._gl.opening import open_contexts, wanted_backend
@@ -21,11 +22,11 @@ _INSTALL_ADVICE = (
 
 
 class Device:
-    """An OpenGL device. Get one from `devices()` or from an array's `device`."""
+    """An OpenGL device. Get one from `devices()`, `from_context` or an array's `device`."""
 
     __module__ = "glarray"
 
-    def __init__(self, index: int, context: Context) -> None:
+    def __init__(self, index: int | None, context: Context) -> None:
         self._index = index
         self._context = context
         self._runs_tuned_kernels = context.limits.cooperative
@@ -34,6 +35,23 @@ class Device:
         self._dtypes = tuple(d for d in SUPPORTED if doubles or real_dtype(d) != FLOAT64)
         self._float = FLOAT64 if doubles else FLOAT32
         """What NumPy's default of float64 is on this device."""
+
+    @staticmethod
+    def from_context(ctx: Any, /) -> "Device":
+        """The device that computes in an application's moderngl context, which is current.
+
+        Its arrays can be copied to and from that context's buffers and textures. glarray leaves
+        the context's GL state as it finds it. One context always gives the same device.
+        """
+        with lock:
+            forget_released()
+            for known, device in _adopted:
+                if known is ctx:
+                    return device
+            device = Device(None, adopt(ctx))
+            _adopted.append((ctx, device))
+            opened.append(device)
+            return device
 
     @property
     def name(self) -> str:
@@ -84,10 +102,13 @@ class Device:
         return self._unprobed._replace(traits=self._traits)
 
     def __repr__(self) -> str:
-        return f"Device({self._index}, {self.name!r})"
+        return f"Device({'adopted' if self._index is None else self._index}, {self.name!r})"
 
 
 opened: list[Device] = []
+"""Our own devices, and the adopted ones."""
+_own: list[Device] = []
+_adopted: list[tuple[Any, Device]] = []
 _failures: list[str] = []
 _unopened = open_contexts(_failures)
 _default: Device | None = None
@@ -95,14 +116,22 @@ _default: Device | None = None
 
 def _each_device() -> Iterator[Device]:
     """Contexts are dear, so a device is opened only when the search gets as far as it."""
-    yield from list(opened)
+    yield from list(_own)
     for context in _unopened:
-        opened.append(Device(len(opened), context))
-        yield opened[-1]
+        device = Device(len(_own), context)
+        _own.append(device)
+        opened.append(device)
+        yield device
+
+
+def forget_released() -> None:
+    """Drop the devices whose contexts are gone. The caller holds the lock."""
+    opened[:] = [device for device in opened if not device._context.released]
+    _adopted[:] = [(ctx, device) for ctx, device in _adopted if device in opened]
 
 
 def devices() -> list[Device]:
-    """Every usable OpenGL device."""
+    """Every usable OpenGL device, apart from those adopted with `Device.from_context`."""
     with lock:
         return list(_each_device())
 
@@ -129,17 +158,17 @@ def _choose() -> Device:
     for device in _each_device():
         if _matches(device, wanted) if wanted else not device.is_software:
             return device
-    if not opened:
+    if not _own:
         reasons = "; ".join(dict.fromkeys(_failures)) or "EGL lists no device"
         raise DeviceError(f"glarray found no usable OpenGL driver ({reasons}). {_INSTALL_ADVICE}")
     if wanted:
-        raise DeviceError(f"GLARRAY_DEVICE={wanted} matches none of {opened}")
+        raise DeviceError(f"GLARRAY_DEVICE={wanted} matches none of {_own}")
     print(
-        f"glarray: no GPU found, so running on {opened[0].name}, which is slower than NumPy. "
+        f"glarray: no GPU found, so running on {_own[0].name}, which is slower than NumPy. "
         "Set GLARRAY_DEVICE=0 to choose it without this notice.",
         file=sys.stderr,
     )
-    return opened[0]
+    return _own[0]
 
 
 def _matches(device: Device, wanted: str) -> bool:

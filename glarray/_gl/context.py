@@ -13,7 +13,7 @@ from glarray._gl import functions
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer, Pool
 from glarray._gl.programs import Program, Programs
-from glarray._gl.window_system import Binding, WindowSystem
+from glarray._gl.window_system import Current, WindowSystem
 from glarray._graph.limits import Limits, padded
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
@@ -73,7 +73,7 @@ class Context(ABC):
         self._functions = functions.Functions(gl)
         self._binding = system.current()
         self._idle = system.idle(self._binding)
-        self._previous: list[Binding] = []
+        self._previous: list[Current | None] = []
         self._failure: str | None = None
         self.renderer: str = gl.info["GL_RENDERER"]
         self.version: str = gl.info["GL_VERSION"]
@@ -88,19 +88,24 @@ class Context(ABC):
         self.pool = Pool(self._try_to_allocate, self.memory_bytes)
         self.programs = Programs(self._compile)
 
+    @property
+    def released(self) -> bool:
+        """Whether the application that owned the context has destroyed it."""
+        return False
+
+    @property
+    def reachable(self) -> bool:
+        """Whether this thread may use the context now. An application's may be in other hands."""
+        return True
+
     def __enter__(self) -> Self:
         refuse_forked_child()
         if self._failure:
             raise DeviceError(self._failure)
         lock.acquire()
         try:
-            if self._previous and self._system.is_current(self._binding):
-                self._previous.append(self._binding)
-                return self
-            previous = self._system.current()
-            if previous != self._binding and not self._system.make_current(self._binding):
-                raise DeviceError(f"the context of {self.renderer} cannot be made current")
-            self._previous.append(previous)
+            nested = self._previous and self._system.is_current(self._binding)
+            self._previous.append(None if nested else self._system.switch(self._binding))
         except BaseException:
             lock.release()
             raise
@@ -108,9 +113,8 @@ class Context(ABC):
 
     def __exit__(self, *exception: object) -> None:
         try:
-            previous = self._previous.pop()
-            if previous != self._binding:
-                self._system.make_current(previous or self._idle)
+            if previous := self._previous.pop():
+                self._system.switch_back(previous, self._idle)
         finally:
             lock.release()
 

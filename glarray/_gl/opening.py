@@ -20,15 +20,13 @@ def wanted_backend() -> str | None:
     return backend
 
 
-def wrap(system: window_system.WindowSystem, gl: Any) -> Context:
+def backend_for(gl: Any) -> str:
     """The back end for a moderngl context, which is current."""
     backend = wanted_backend() or ("compute" if gl.version_code >= _COMPUTE_VERSION else "raster")
-    if backend == "raster":
-        return RasterContext(system, gl)
-    if gl.version_code < _COMPUTE_VERSION:
+    if backend == "compute" and gl.version_code < _COMPUTE_VERSION:
         version = gl.info["GL_VERSION"]
         raise DeviceError(f"GLARRAY_BACKEND=compute needs OpenGL 4.3, and the driver has {version}")
-    return ComputeContext(system, gl)
+    return backend
 
 
 def open_contexts(failures: list[str]) -> Iterator[Context]:
@@ -39,14 +37,16 @@ def open_contexts(failures: list[str]) -> Iterator[Context]:
     except OSError as error:
         failures.append(str(error))
         return
-    previous = system.current()
-    for gl in system.contexts(failures):
+    made = system.contexts(failures)
+    while True:
+        previous = window_system.set_aside()
         try:
-            context = wrap(system, gl)
+            if (gl := next(made, None)) is None:
+                return
+            context = (RasterContext if backend_for(gl) == "raster" else ComputeContext)(system, gl)
         except DeviceError as error:
             failures.append(str(error))
             continue
         finally:
-            system.make_current(previous or system.idle(system.current()))
+            window_system.reinstate(previous)
         yield context
-        previous = system.current()

@@ -5,15 +5,22 @@ own GL calls would then read and delete our buffers. These few ctypes calls do t
 """
 
 import ctypes
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import moderngl
 
+from glarray._gl.errors import DeviceError
+
 # What the platform's "make current" call takes, with the context last. Empty if none is current.
 Binding = tuple[int | None, ...]
+# A binding, with the window system that it belongs to.
+Current = tuple["WindowSystem", Binding]
 
 # Some drivers give exactly the version that is asked for, so the best is tried first.
 _VERSIONS = (430, 410, 330)
@@ -63,6 +70,28 @@ class WindowSystem(ABC):
         """The binding that leaves no context current."""
         return (None,) * len(ours)
 
+    def switch(self, ours: Binding) -> Current | None:
+        """Make a context current, and return what it displaced: None if it was current already."""
+        binding = self.current()
+        if binding and binding[-1] == ours[-1]:
+            return None
+        if self.make_current(ours):
+            return self, binding
+        # libglvnd refuses EGL while a GLX context is current, and the other way round.
+        previous = set_aside()
+        if previous and self.make_current(ours):
+            return previous
+        reinstate(previous)
+        raise DeviceError("the OpenGL context cannot be made current")
+
+    def switch_back(self, previous: Current, idle: Binding) -> None:
+        system, binding = previous
+        # A context that was released while it was current cannot come back.
+        if system is not self or not binding or not self.make_current(binding):
+            self.make_current(idle)
+            if system is not self:
+                system.make_current(binding)
+
 
 class _Egl(WindowSystem):
     """Linux, with or without a display."""
@@ -100,6 +129,31 @@ class _Egl(WindowSystem):
         return ours[0], None, None, None
 
 
+class _Glx(WindowSystem):
+    """X11. glarray makes no such contexts, but GLFW and SDL do."""
+
+    def __init__(self) -> None:
+        # If nobody has loaded the library, nobody has a context.
+        glx = ctypes.CDLL("libGLX.so.0", os.RTLD_NOLOAD)
+        self._context, self._display, self._draw, self._read = (
+            _function(glx, f"glXGetCurrent{what}", _HANDLE)
+            for what in ("Context", "Display", "Drawable", "ReadDrawable")
+        )
+        self._make_current = _function(glx, "glXMakeContextCurrent", ctypes.c_int, *[_HANDLE] * 4)
+
+    def current(self) -> Binding:
+        context = self._context()
+        return () if context is None else (self._display(), self._draw(), self._read(), context)
+
+    def make_current(self, binding: Binding) -> bool:
+        # Beside an EGL context this would be an X error, which ends the process.
+        current = in_use()
+        return (current is None or current[0] is self) and super().make_current(binding)
+
+    def idle(self, ours: Binding) -> Binding:
+        return ours[0], None, None, None
+
+
 class _Wgl(WindowSystem):
     """Windows."""
 
@@ -130,8 +184,40 @@ class _Cgl(WindowSystem):
         return self._make_current(*binding) == 0  # it returns an error code
 
 
+_PLATFORMS: dict[str, tuple[type[WindowSystem], ...]] = {"win32": (_Wgl,), "darwin": (_Cgl,)}
+_KINDS = _PLATFORMS.get(sys.platform, (_Egl, _Glx))
+
+
+@cache
+def _load(kind: type[WindowSystem]) -> WindowSystem:
+    return kind()
+
+
 def load() -> WindowSystem:
-    """This platform's window system. Raises OSError if its library is missing."""
-    if sys.platform == "win32":
-        return _Wgl()
-    return _Cgl() if sys.platform == "darwin" else _Egl()
+    """The window system for our own contexts. Raises OSError if its library is missing."""
+    return _load(_KINDS[0])
+
+
+def in_use() -> Current | None:
+    """The context that is current on this thread, in whichever window system."""
+    for kind in _KINDS:
+        with suppress(OSError):
+            if binding := _load(kind).current():
+                return _load(kind), binding
+    return None
+
+
+def set_aside() -> Current | None:
+    """Leave no context current, and return the one that was."""
+    if current := in_use():
+        system, binding = current
+        system.make_current(system.idle(binding))
+    return current
+
+
+def reinstate(previous: Current | None) -> None:
+    """Undo `set_aside`, whatever has been made current since."""
+    set_aside()
+    if previous:
+        system, binding = previous
+        system.make_current(binding)

@@ -1,0 +1,1 @@
+"""Where arrays meet the user's own shaders and GL objects."""
