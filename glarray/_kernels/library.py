@@ -11,6 +11,7 @@ routine for each type, in which these stand for:
 
 import re
 import struct
+from collections import ChainMap
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
@@ -35,6 +36,7 @@ class Routine(NamedTuple):
 class Library:
     def __init__(self, texts: Iterable[str]) -> None:
         self.routines: dict[str, Routine] = {}
+        self._linkable: ChainMap[str, Routine] = ChainMap({}, self.routines)
         for text in texts:
             _, *fields = _HEADER.split(text)
             for name, suffixes, body in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
@@ -47,8 +49,12 @@ class Library:
         needs = tuple(" ".join(_NEEDS.findall(body)).split())
         self.routines[name] = Routine(needs, _NEEDS.sub("", body).strip())
 
+    def add(self, name: str, routine: Routine) -> None:
+        """Make a user's routine linkable. It does not become one of `routines`."""
+        self._linkable[name] = routine
+
     def __contains__(self, name: str) -> bool:
-        return name in self.routines
+        return name in self._linkable
 
     def link(self, names: Iterable[str]) -> str:
         """These routines and all that they need, each before its callers, and nothing else."""
@@ -56,17 +62,17 @@ class Library:
         pending = sorted(names)
         while pending:
             name = pending.pop()
-            if name not in self.routines:
+            if name not in self:
                 raise LookupError(f"there is no GLSL routine named {name}")
             if name not in needs:
-                needs[name] = self.routines[name].needs
+                needs[name] = self._linkable[name].needs
                 pending += needs[name]
         try:
             order = list(TopologicalSorter(needs).static_order())
         except CycleError as error:
             cycle = " -> ".join(error.args[1])
             raise ValueError(f"GLSL routines need each other in a cycle: {cycle}") from None
-        source = "\n\n".join(self.routines[name].source for name in order)
+        source = "\n\n".join(self._linkable[name].source for name in order)
         return _DOUBLE_LITERAL.sub(_exact_double, source)
 
 
