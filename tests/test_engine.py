@@ -55,7 +55,10 @@ def test_a_new_shape_compiles_nothing():
 
 
 @pytest.mark.parametrize("extra_steps", [0, 4, 16])
-def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps):
+def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps, altered):
+    altered(flush, "PENDING_NODES", 100)
+    flush.backlog.flush()
+
     def run(xp, x, v, steps):
         for _ in range(steps):
             v = v ^ (x * 3)
@@ -64,7 +67,7 @@ def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps):
             x = x - v
         return x, v
 
-    steps = 6000 // (3 + extra_steps)
+    steps = 800 // (3 + extra_steps)
     host = sample(20, "int32"), sample(20, "int32", 1)
     state = run(gl, *map(gl.asarray, host), steps)
     before = gl.stats()
@@ -75,14 +78,16 @@ def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps):
     assert_same(state[0], run(np, *host, 2 * steps)[0])
 
 
-def test_a_chain_that_is_never_read_stays_short():
+def test_a_chain_that_is_never_read_stays_short(altered):
+    altered(flush, "PENDING_NODES", 100)
+    flush.backlog.flush()
     x, total = gl.arange(4), gl.zeros(4, int)
-    for _ in range(2500):
+    for _ in range(500):
         total = total + x
         assert len(flush.backlog.recent) <= 2 * flush.PENDING_NODES
         gl.evaluate(x + 1)
-    assert "add x2500" not in gl.explain(total)
-    assert total.tolist() == [0, 2500, 5000, 7500]
+    assert "add x500" not in gl.explain(total)
+    assert total.tolist() == [0, 500, 1000, 1500]
 
 
 def test_pending_work_does_not_pin_uploads_without_bound(altered):
@@ -150,6 +155,7 @@ def test_ctrl_c_does_not_split_an_in_place_plan(device, monkeypatch):
     x[:5] += 1
     x[3:9] += 1
     dispatch = device._context.dispatch
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
     def interrupted(*arguments):
         dispatch(*arguments)

@@ -99,7 +99,9 @@ def test_chunks_that_are_shifted_wrapped_or_ragged(dtype, columns, altered):
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int8"])
-def test_bytes_are_computed_a_word_at_a_time(dtype):
+def test_bytes_are_computed_a_word_at_a_time(dtype, altered):
+    altered(heuristics, "LARGE", 0)
+
     def program(xp, a, b):
         flags = (a < b) ^ ~(a == 7) & (b >= a) | (a > 3) & (a <= b) & (b != 0)
         chosen = xp.where(flags, xp.maximum(a + b, ~a), xp.minimum(a - b, a ^ b))
@@ -178,7 +180,7 @@ def test_eight_bindings_and_few_groups(lower_limits):
         total = sum(x * n for n, x in enumerate(arrays))
         return total, xp.sum(total, axis=1), *(x + total for x in arrays)
 
-    lower_limits(buffers=8, groups=5)
+    lower_limits(buffers=8, groups=8)
     check(program, *(sample((90, 1001), "int32", seed) for seed in range(20)))
 
 

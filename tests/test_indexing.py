@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 import glarray as gl
+from glarray._engine import flush
 from tests import strategies
 from tests.support import DTYPES, assert_same, check, sample
 
@@ -86,17 +87,19 @@ def test_the_last_write_wins_and_neighbours_in_a_word_survive(dtype):
     check(program, sample(1001, dtype), np.arange(5000) * 7 % 601, sample(5000, dtype, 1))
 
 
-def test_an_index_that_is_stored_already():
+def test_an_index_that_is_stored_already(altered):
     def program(xp, x, index):
         x[index] = 1
         return x
 
     check(program, np.zeros((9, 4), "int32"), np.array([7, 2], "uint32"))
+    altered(flush, "PENDING_NODES", 9)
+    flush.backlog.flush()
     with gl.no_downloads():
         x = gl.zeros(5000, int)
-        for step in range(400):  # long enough to be cut between an index and its use
+        for step in range(20):  # long enough to be cut between an index and its use
             x[[step, -1]] += 1
-    assert int(gl.sum(x)) == 800
+    assert int(gl.sum(x)) == 40
 
 
 @pytest.mark.parametrize("size", [1, 16, 17, 4097, 70001])

@@ -100,7 +100,7 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     axes = enumerate(zip(operand.shape, operand.strides, strict=True))
     steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
     densest_is_kept = bool(steps) and min(steps)[1] < len(operand.shape) - rank
-    if length <= _SHORT_RUN or (densest_is_kept and results >= 8) or not limits.cooperative:
+    if length <= _SHORT_RUN // 2 or (densest_is_kept and results >= 8) or not limits.cooperative:
         # Neighbouring invocations read neighbouring elements, each down its own column.
         span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, _LONGEST_RUN)
         return min(span, length), 1
