@@ -12,7 +12,7 @@ from canvas import COVER, Size, show
 
 import glarray as np
 
-PIXELS_PER_PARTICLE = 60
+PIXELS_PER_PARTICLE = 40
 TIME_STEP = 0.0008
 SETTLING_STEP, SETTLING_STEPS = 0.01, 300
 
@@ -29,7 +29,7 @@ void main() {
 GLOW = """#version 330
 in vec3 light;
 out vec4 colour;
-void main() { colour = vec4(0.07 * light, 0.0); }"""
+void main() { colour = vec4(0.16 * light, 0.0); }"""
 FADE = """#version 330
 out vec4 colour;
 void main() { colour = vec4(0.0, 0.0, 0.0, 0.03); }"""

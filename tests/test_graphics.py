@@ -233,6 +233,8 @@ def test_the_applications_state_neither_matters_nor_changes(backend, monkeypatch
     scattered = on(ctx, np.zeros(9, "i4"))
     scattered[on(ctx, [7, 2])] = on(ctx, np.int32([5, 6]))
     assert scattered.tolist() == [0, 0, 6, 0, 0, 0, 0, 5, 0]
+    doubled = gl.Kernel("#version 330\nin int x; out int y; void main() { y = 2 * x; }")
+    assert_same(doubled(x=scattered)["y"], 2 * np.asarray(scattered))
     gl.synchronize()
 
     assert (ctx.error, ctx.error) == ("GL_INVALID_ENUM", "GL_NO_ERROR")
@@ -289,8 +291,10 @@ assert theirs.read() == b"2345"
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="it needs an X server")
 def test_glx_contexts():
-    # Xvfb has only the system's Mesa.
+    # Xvfb has only the system's Mesa. It must keep off another version's shader cache, whose
+    # mapped index it would truncate.
     environment = {k: v for k, v in os.environ.items() if k != "__EGL_VENDOR_LIBRARY_FILENAMES"}
+    environment["MESA_SHADER_CACHE_DISABLE"] = "true"
     command = ["xvfb-run", "-a", sys.executable, "-c", BESIDE_GLX]
     run = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
