@@ -49,8 +49,8 @@ from glarray._engine.device import Device, devices
 from glarray._engine.profiler import profile
 from glarray._engine.transfer import no_downloads
 from glarray._gl.errors import DeviceError
-from glarray._interop.graphics import *
 from glarray._interop.elementwise import *
+from glarray._interop.graphics import *
 from glarray._interop.kernel import *
 from glarray._numpy.aliasing import *
 from glarray._numpy.creation import *

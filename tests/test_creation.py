@@ -91,7 +91,7 @@ def test_constants_and_ranges_take_no_memory():
     assert int(total) == 2_000_000 * 2_000_001 // 2
     change = gl.stats() - before
     assert change.uploads == 0
-    assert change.bytes_in_use + change.bytes_pooled < 100_000
+    assert change.bytes_in_use + change.bytes_pooled < 2_000_000 * 8 / 50  # the partial sums
 
 
 @pytest.mark.parametrize("data", [["a"], [None], np.zeros(2, "M8[s]"), np.zeros(2, "i4,i4")])

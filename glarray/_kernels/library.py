@@ -16,7 +16,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from glarray._kernels.types import GLSL_TYPES
@@ -101,5 +101,5 @@ def _instantiate(text: str, suffix: str | None) -> str:
 
 @cache
 def library() -> Library:
-    paths = sorted((files("glarray._kernels") / "glsl").iterdir(), key=lambda path: path.name)
-    return Library(path.read_text("utf-8") for path in paths if path.name.endswith(".glsl"))
+    paths = sorted(Path(__file__).with_name("glsl").glob("*.glsl"))
+    return Library(path.read_text("utf-8") for path in paths)
