@@ -70,4 +70,4 @@ def scene(ctx: moderngl.Context, size: Size) -> Iterator[moderngl.Texture]:
 
 
 if __name__ == "__main__":
-    show(scene, RELIEF, "reaction_diffusion", frames=200)
+    show(scene, RELIEF, "reaction_diffusion", frames=130)
