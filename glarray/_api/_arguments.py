@@ -4,9 +4,10 @@ import operator
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from glarray._array import host, writes
+from glarray._array import host, primitives, writes
 from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import DType, as_dtype
@@ -80,11 +81,19 @@ def as_target(value: Any, name: str) -> ndarray:
     return value
 
 
-def delivered(name: str, result: ndarray, out: ndarray | None) -> ndarray:
-    """The result, in `out` if there is one, which must have exactly its shape."""
+def as_output(out: Any) -> ndarray:
+    """An `out` argument that holds one array."""
+    return as_target(out[0] if isinstance(out, tuple) and len(out) == 1 else out, "`out=`")
+
+
+def delivered(result: ndarray, out: Any, casting: Any = "same_kind") -> ndarray:
+    """A new result as NumPy returns it, or `out` holding it, which must have exactly its shape."""
     if out is None:
-        return result
-    if as_target(out, name).shape != result.shape:
-        raise ValueError(f"out has the shape {out.shape}, but {name} gives {result.shape}")
-    writes.deliver(name, result, out)
-    return out
+        return primitives.as_scalar(result)
+    target = as_output(out)
+    if target.shape != result.shape:
+        raise ValueError(f"`out` has the shape {target.shape}, but the result {result.shape}")
+    if not np.can_cast(result.dtype, target.dtype, casting):
+        raise TypeError(f"cannot cast {result.dtype} to `out`'s {target.dtype} by {casting!r}")
+    writes.assign(target, result)
+    return target

@@ -4,9 +4,9 @@ import operator
 
 import numpy as np
 
-from glarray._api._arguments import ArrayLike, DTypeLike, as_axis
+from glarray._api._arguments import ArrayLike, DTypeLike, as_axis, delivered
 from glarray._api.manipulation import concat
-from glarray._api.statistics import accumulation_dtype, as_output
+from glarray._api.statistics import accumulation_dtype
 from glarray._array import convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.scan import scan
@@ -59,13 +59,7 @@ def _accumulate(
     result = scan(op.__name__, primitives.cast(x, dtype), axis)
     if include_initial:
         result = concat([_as_end(dtype.type(op.identity), x, axis), result], axis)
-    if out is None:
-        return result
-    out = as_output(out)
-    if out.shape != result.shape:
-        raise ValueError(f"out has shape {out.shape}, and the result has shape {result.shape}")
-    writes.assign(out, result)  # NumPy's accumulations cast to `out` unsafely
-    return out
+    return delivered(result, out, "unsafe")
 
 
 def diff(

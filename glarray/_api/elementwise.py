@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from glarray._api._arguments import ArrayLike
-from glarray._api.statistics import returned
+from glarray._api._arguments import ArrayLike, delivered
 from glarray._api.ufunc import ufunc
 from glarray._array import primitives, views, writes
 from glarray._array.convert import as_array
@@ -387,16 +386,16 @@ def round(a: ArrayLike, decimals: int = 0, out: ndarray | None = None) -> ndarra
     """The nearest multiple of `10**-decimals`, with ties going to the even one."""
     x, decimals = as_array(a), operator.index(decimals)
     if x.dtype.kind in "iu" and decimals >= 0:
-        return returned(unary("positive", x), out)
+        return delivered(unary("positive", x), out, "unsafe")
     if not decimals:
-        return returned(unary("rint", x), out)
+        return delivered(unary("rint", x), out, "unsafe")
     if x.dtype.kind == "b":
         raise TypeError("booleans cannot be rounded to decimal places")
     # NumPy's power of ten is this running product, which is infinite from the 309th on.
     scale = math.prod(10.0 for _ in range(309)[: decimals if decimals > 0 else -decimals])
     there, back = (multiply, divide) if decimals > 0 else (divide, multiply)
     rounded = by_parts(lambda part: back(unary("rint", there(part, scale)), scale), x)
-    return returned(primitives.cast(rounded, x.dtype), out)
+    return delivered(primitives.cast(rounded, x.dtype), out, "unsafe")
 
 
 def by_parts(function: Callable[[ndarray], ndarray], x: ndarray) -> ndarray:

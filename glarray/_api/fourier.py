@@ -129,7 +129,7 @@ def _steps(x: ndarray, s: Integers, axes: Integers) -> list[tuple[int | None, in
 def _each(x: ndarray, steps: Sequence[tuple[int | None, int]], norm: Norm, sign: int) -> ndarray:
     for n, axis in steps:
         x = _complex(x, n, axis, norm, sign)
-    return x
+    return x if x.ndim else x.copy()  # the caller's own array must not become a scalar
 
 
 def fft(
@@ -140,7 +140,7 @@ def fft(
     out: ndarray | None = None,
 ) -> ndarray:
     """The discrete Fourier transform along an axis, cut or padded with zeros to `n` points."""
-    return delivered("fft", _complex(a, n, axis, norm, _FORWARD), out)
+    return delivered(_complex(a, n, axis, norm, _FORWARD), out)
 
 
 def ifft(
@@ -151,7 +151,7 @@ def ifft(
     out: ndarray | None = None,
 ) -> ndarray:
     """The inverse of `fft`."""
-    return delivered("ifft", _complex(a, n, axis, norm, _INVERSE), out)
+    return delivered(_complex(a, n, axis, norm, _INVERSE), out)
 
 
 def rfft(
@@ -162,7 +162,7 @@ def rfft(
     out: ndarray | None = None,
 ) -> ndarray:
     """The transform of real input, without the negative frequencies, which mirror the others."""
-    return delivered("rfft", _from_real(a, n, axis, norm, _FORWARD), out)
+    return delivered(_from_real(a, n, axis, norm, _FORWARD), out)
 
 
 def irfft(
@@ -173,7 +173,7 @@ def irfft(
     out: ndarray | None = None,
 ) -> ndarray:
     """The inverse of `rfft`: `n` real points, by default an even number."""
-    return delivered("irfft", _to_real(a, n, axis, norm, _INVERSE), out)
+    return delivered(_to_real(a, n, axis, norm, _INVERSE), out)
 
 
 def hfft(
@@ -184,7 +184,7 @@ def hfft(
     out: ndarray | None = None,
 ) -> ndarray:
     """The real transform of a signal with Hermitian symmetry, given its first half."""
-    return delivered("hfft", _to_real(a, n, axis, norm, _FORWARD), out)
+    return delivered(_to_real(a, n, axis, norm, _FORWARD), out)
 
 
 def ihfft(
@@ -195,7 +195,7 @@ def ihfft(
     out: ndarray | None = None,
 ) -> ndarray:
     """The inverse of `hfft`."""
-    return delivered("ihfft", _from_real(a, n, axis, norm, _INVERSE), out)
+    return delivered(_from_real(a, n, axis, norm, _INVERSE), out)
 
 
 def fftn(
@@ -207,7 +207,7 @@ def fftn(
 ) -> ndarray:
     """The transform over several axes, by default all."""
     x = convert.as_array(a)
-    return delivered("fftn", _each(x, _steps(x, s, axes)[::-1], norm, _FORWARD), out)
+    return delivered(_each(x, _steps(x, s, axes)[::-1], norm, _FORWARD), out)
 
 
 def ifftn(
@@ -219,7 +219,7 @@ def ifftn(
 ) -> ndarray:
     """The inverse of `fftn`."""
     x = convert.as_array(a)
-    return delivered("ifftn", _each(x, _steps(x, s, axes)[::-1], norm, _INVERSE), out)
+    return delivered(_each(x, _steps(x, s, axes)[::-1], norm, _INVERSE), out)
 
 
 def rfftn(
@@ -232,7 +232,7 @@ def rfftn(
     """`rfft` along the last of the axes, and `fft` along the others."""
     x = convert.as_array(a)
     steps = _steps(x, s, axes)
-    return delivered("rfftn", _each(rfft(x, *steps[-1], norm), steps[-2::-1], norm, _FORWARD), out)
+    return delivered(_each(rfft(x, *steps[-1], norm), steps[-2::-1], norm, _FORWARD), out)
 
 
 def irfftn(

@@ -85,9 +85,9 @@ def take(
         x = lines.flat(x)
     axis = as_axis(axis or 0, x.ndim)
     if mode == "raise":
-        return delivered("take", x[(*[slice(None)] * axis, indices)], out)
+        return delivered(x[(*[slice(None)] * axis, indices)], out)
     positions = confined(convert.as_array(indices, x.device), x.shape[axis], mode)
-    return delivered("take", primitives.as_scalar(gathered(x, positions, axis)), out)
+    return delivered(gathered(x, positions, axis), out)
 
 
 def key_along_axis(x: ndarray, indices: ArrayLike, axis: int) -> tuple[Any, ...]:

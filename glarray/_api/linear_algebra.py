@@ -16,7 +16,7 @@ from glarray._api._arguments import (
     as_integers,
     delivered,
 )
-from glarray._array import convert, lines, maps, primitives, views
+from glarray._array import convert, lines, primitives, views
 from glarray._array.core import ndarray
 from glarray._graph.dtypes import DType, as_dtype
 from glarray._graph.layout import broadcast_shapes
@@ -38,15 +38,6 @@ def promoted(
     return [as_type(x, common) for x in arrays]
 
 
-def conjugated(x: ndarray) -> ndarray:
-    return maps.unary("conj", x) if x.dtype.kind == "c" else x
-
-
-def returned(name: str, result: ndarray, out: ndarray | None) -> ndarray:
-    """A new result as NumPy returns it, or `out`, which has to have its shape."""
-    return primitives.as_scalar(result) if out is None else delivered(name, result, out)
-
-
 def matmul(
     x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
@@ -60,7 +51,7 @@ def matmul(
     if b.ndim > 1:
         shape += b.shape[-1:]
     product = matrix_product(a if a.ndim > 1 else a[None], b if b.ndim > 1 else b[:, None])
-    return returned("matmul", primitives.reshaped(product, shape), out)
+    return delivered(primitives.reshaped(product, shape), out)
 
 
 def matrix_transpose(x: ArrayLike, /) -> ndarray:
@@ -103,4 +94,4 @@ def vecdot(
     a, b = (lines.moved(x, as_axis(axis, x.ndim), x.ndim - 1) for x in operands)
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot: the vectors have lengths {a.shape[-1]} and {b.shape[-1]}")
-    return returned("vecdot", sum_of_products(conjugated(a), b, [max(a.ndim, b.ndim) - 1]), out)
+    return delivered(sum_of_products(a.conj(), b, [max(a.ndim, b.ndim) - 1]), out)

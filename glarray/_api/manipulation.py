@@ -111,7 +111,7 @@ def _joined(
         if not np.can_cast(source, dtype, casting):
             raise TypeError(f"Cannot cast from {source} to {dtype} by the rule {casting!r}")
         writes.warn_if_discarding(source, dtype)
-    return delivered("concatenate", convert.joined(parts, axis, dtype), out)
+    return delivered(convert.joined(parts, axis, dtype), out)
 
 
 def stack(

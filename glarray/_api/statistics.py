@@ -7,7 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_axis
+from glarray._api._arguments import (
+    ArrayLike,
+    Axes,
+    DTypeLike,
+    as_axes,
+    as_axis,
+    as_output,
+    delivered,
+)
 from glarray._array import convert, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
@@ -44,27 +52,6 @@ def as_mask(where: ArrayLike, device: Device) -> ndarray:
     if isinstance(where, ndarray | np.ndarray) and where.dtype != BOOL:
         raise TypeError(f"`where` must be an array of booleans, not of {where.dtype}")
     return convert.as_array(where, device, BOOL)
-
-
-def as_output(out: Any) -> ndarray:
-    """An `out` argument that holds one array."""
-    if isinstance(out, tuple) and len(out) == 1:
-        (out,) = out
-    if not isinstance(out, ndarray):
-        kind = type(out)
-        raise TypeError(f"`out` must be a glarray array, not {kind.__module__}.{kind.__name__}")
-    return out
-
-
-def returned(result: ndarray, out: Any) -> ndarray:
-    """A reduction's result, or `out` holding it. It casts freely and does not broadcast."""
-    if out is None:
-        return primitives.as_scalar(result)
-    target = as_output(out)
-    if target.shape != result.shape:
-        raise ValueError(f"`out` has the shape {target.shape}, but the result {result.shape}")
-    writes.assign(target, result)
-    return target
 
 
 def with_kept_axes(result: ndarray, x: ndarray, axes: Shape) -> ndarray:
@@ -108,7 +95,7 @@ def reduce(
         result = fold(name, x, axes, dtype)
     if initial is not None:
         result = maps.binary(FOLDS[name].op, as_initial(initial, x.device, dtype), result)
-    return returned(with_kept_axes(result, x, axes) if keepdims else result, out)
+    return delivered(with_kept_axes(result, x, axes) if keepdims else result, out, "unsafe")
 
 
 def accumulation_dtype(x: ndarray, dtype: DTypeLike, out: ndarray | None = None) -> DType:
@@ -273,7 +260,7 @@ def mean(
     if where is True and not count:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
     total = reduce("sum", x, axis, work, None, keepdims, None, where)
-    return returned(_divided(total, count, result), out)
+    return delivered(_divided(total, count, result), out, "unsafe")
 
 
 def correction_of(ddof: float, correction: float | None) -> float:
@@ -316,7 +303,7 @@ def var(
     if where is not True:
         count = primitives.reshaped(count, total.shape)
     result = result if dtype is not None else real_dtype(result)
-    return returned(_divided(total, count, result, ddof), out)
+    return delivered(_divided(total, count, result, ddof), out, "unsafe")
 
 
 def std(
@@ -335,4 +322,4 @@ def std(
     variance = var(
         a, axis, dtype, None, ddof, keepdims, where=where, mean=mean, correction=correction
     )
-    return returned(maps.unary("sqrt", variance), out)
+    return delivered(maps.unary("sqrt", variance), out, "unsafe")

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from glarray._api import _combining, statistics
-from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes
+from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_output, delivered
 from glarray._array import convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
@@ -118,7 +118,7 @@ class ufunc(Generic[_Result]):
             out = (out,) * self.nout
         if len(out) != self.nout:
             raise ValueError("The 'out' tuple must have exactly one entry per ufunc output")
-        targets = [None if x is None else statistics.as_output(x) for x in out]
+        targets = [None if x is None else as_output(x) for x in out]
         for target in targets:
             if target is not None:
                 writes.check_writable(target)
@@ -132,7 +132,7 @@ class ufunc(Generic[_Result]):
         """The dtype of a result that is fed back in as the first operand."""
         self._require_binary(method)
         *takes, result = self._rules.resolve_dtypes(
-            (None if out is None else statistics.as_output(out).dtype, x.dtype, None),
+            (None if out is None else as_output(out).dtype, x.dtype, None),
             signature=(None if dtype is None else as_dtype(dtype), None, None),
             casting="unsafe",
             reduction=True,
@@ -189,14 +189,14 @@ class ufunc(Generic[_Result]):
         mask = None if where is True else rows(statistics.as_mask(where, x.device))
         result = _combining.reduce(self._op, self._plain, rows(_converted(x, running)), start, mask)
         result = statistics.with_kept_axes(result, x, axes) if keepdims else result
-        return statistics.returned(result, out)
+        return delivered(result, out, "unsafe")
 
     def accumulate(
         self, array: ArrayLike, axis: int = 0, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
         """Every partial result of `reduce` along an axis."""
         x, axis = self._along("accumulate", array, axis, dtype, out)
-        return statistics.returned(_combining.accumulate(self._op, self._plain, x, axis), out)
+        return delivered(_combining.accumulate(self._op, self._plain, x, axis), out, "unsafe")
 
     def reduceat(
         self,
@@ -209,7 +209,7 @@ class ufunc(Generic[_Result]):
         """`reduce` from each index up to the next; one element where the next is no larger."""
         x, axis = self._along("reduceat", array, axis, dtype, out)
         result = _combining.reduce_slices(self._op, self._plain, lines.moved(x, axis, 0), indices)
-        return statistics.returned(primitives.copied(lines.moved(result, 0, axis)), out)
+        return delivered(primitives.copied(lines.moved(result, 0, axis)), out, "unsafe")
 
     def outer(self, A: ArrayLike, B: ArrayLike, /, **options: Any) -> _Result:
         """The function of every element of `A` with every element of `B`."""

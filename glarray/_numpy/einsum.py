@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from glarray._algorithms.matmul import matrix_product
-from glarray._api._arguments import DTypeLike
-from glarray._api.linear_algebra import promoted, returned
+from glarray._api._arguments import DTypeLike, delivered
+from glarray._api.linear_algebra import promoted
 from glarray._api.statistics import sum as total
 from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
@@ -82,7 +82,7 @@ def einsum(
         result = primitives.copied(result.T).T
     if out is not None and not np.can_cast(result.dtype, out.dtype, casting):  # type: ignore[arg-type]
         raise TypeError(f"einsum cannot cast {result.dtype} to {out.dtype} by the rule {casting!r}")
-    return returned("einsum", result if result.ndim else primitives.copied(result), out)
+    return delivered(result if result.ndim else primitives.copied(result), out)
 
 
 def einsum_path(*operands: Any, optimize: Any = "greedy") -> tuple[list[Any], str]:

@@ -48,7 +48,7 @@ def choose(
     result, *rest = as_common(device, *options)
     for number, option in enumerate(rest or [result], 1):
         result = maps.where(index == number, option, result)
-    return delivered("choose", primitives.as_scalar(result), out)
+    return delivered(result, out)
 
 
 def select(
@@ -106,7 +106,7 @@ def compress(
     axis, positions = as_axis(axis or 0, x.ndim), positions_of(primitives.cast(mask, BOOL))
     # Only a mask that is longer than the axis can point past its end.
     pick = take if mask.size > x.shape[axis] else gathered
-    return delivered("compress", pick(x, positions, axis), out)
+    return delivered(pick(x, positions, axis), out)
 
 
 def extract(condition: ArrayLike, arr: ArrayLike) -> ndarray:

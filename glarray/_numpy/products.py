@@ -2,8 +2,8 @@
 
 import operator
 
-from glarray._api._arguments import ArrayLike, DTypeLike
-from glarray._api.linear_algebra import conjugated, matmul, promoted, returned, tensordot, vecdot
+from glarray._api._arguments import ArrayLike, DTypeLike, delivered
+from glarray._api.linear_algebra import matmul, promoted, tensordot, vecdot
 from glarray._api.manipulation import moveaxis, stack
 from glarray._api.statistics import sum as total
 from glarray._array import convert, lines, primitives
@@ -19,7 +19,7 @@ def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
     product = tensordot(a, b, (-1, -min(b.ndim, 2))) if a.ndim and b.ndim else a * b
     if isinstance(out, ndarray) and out.dtype != product.dtype:
         raise ValueError(f"out has dtype {out.dtype}, but the result of dot has {product.dtype}")
-    return returned("dot", product, out)
+    return delivered(product, out)
 
 
 def vdot(a: ArrayLike, b: ArrayLike, /) -> ndarray:
@@ -36,7 +36,7 @@ def inner(a: ArrayLike, b: ArrayLike, /) -> ndarray:
 def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
     """The product of every element of `a` with every element of `b`, as a matrix."""
     a, b = map(lines.flat, convert.as_arrays(a, b))
-    return returned("outer", a[:, None] * b, out)
+    return delivered(a[:, None] * b, out)
 
 
 def matvec(
@@ -44,7 +44,7 @@ def matvec(
 ) -> ndarray:
     """The products of a stack of matrices with a stack of vectors."""
     matrices, vectors = _matrices_and_vectors("matvec", x1, x2, dtype)
-    return returned("matvec", matmul(matrices, vectors[..., None])[..., 0], out)
+    return delivered(matmul(matrices, vectors[..., None])[..., 0], out)
 
 
 def vecmat(
@@ -52,7 +52,7 @@ def vecmat(
 ) -> ndarray:
     """The products of a stack of vectors, conjugated, with a stack of matrices."""
     matrices, vectors = _matrices_and_vectors("vecmat", x2, x1, dtype)
-    return returned("vecmat", matmul(conjugated(vectors)[..., None, :], matrices)[..., 0, :], out)
+    return delivered(matmul(vectors.conj()[..., None, :], matrices)[..., 0, :], out)
 
 
 def _matrices_and_vectors(name: str, a: ArrayLike, b: ArrayLike, dtype: DTypeLike) -> list[ndarray]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from glarray._algorithms.matmul import as_type
 from glarray._algorithms.sorting import sorted_along
-from glarray._api._arguments import ArrayLike, Axes, as_axes
-from glarray._api.statistics import mean, returned
+from glarray._api._arguments import ArrayLike, Axes, as_axes, delivered
+from glarray._api.statistics import mean
 from glarray._array import convert, host, lines, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
@@ -97,7 +97,9 @@ def _median(samples: _Samples, out: ndarray | None) -> ndarray:
     middle = samples.at((counts - 1 + lines.counting(2, counts.device)) >> 1)
     # The mean of the middle element and itself could overflow.
     result = maps.where(counts & 1, middle[:, :1], mean(middle, 1, keepdims=True))
-    return returned(primitives.reshaped(samples.spoiled_by_nans(result), samples.shape), out)
+    return delivered(
+        primitives.reshaped(samples.spoiled_by_nans(result), samples.shape), out, "unsafe"
+    )
 
 
 def median(
@@ -175,7 +177,7 @@ def _quantile(
     fractions, samples = _fractions(q, whole, x), _samples(x, axis, keepdims, skip_nans)
     rows = _interpolated(samples, fractions, method, is_weak=type(q) in (int, float))
     result = primitives.copied(samples.spoiled_by_nans(rows).T)
-    return returned(primitives.reshaped(result, fractions.shape + samples.shape), out)
+    return delivered(primitives.reshaped(result, fractions.shape + samples.shape), out, "unsafe")
 
 
 def quantile(

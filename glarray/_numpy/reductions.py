@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from glarray._api import statistics
-from glarray._api._arguments import ArrayLike, Axes, DTypeLike
+from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_output, delivered
 from glarray._array import convert, host, maps, views
 from glarray._array.core import ndarray
 
@@ -41,7 +41,7 @@ def _numbers(x: ndarray, where: ArrayLike) -> ArrayLike:
 
 
 def _check_inexact(x: ndarray, dtype: DTypeLike, out: ndarray | None) -> None:
-    asked = dtype, None if out is None else statistics.as_output(out).dtype
+    asked = dtype, None if out is None else as_output(out).dtype
     if x.dtype.kind in "fc" and any(d is not None and np.dtype(d).kind not in "fc" for d in asked):
         raise TypeError("If a is inexact, then dtype and out must be inexact")
 
@@ -63,7 +63,7 @@ def ptp(
     """The largest element less the smallest, over the given axes or over all."""
     x = convert.as_array(a)
     highest, lowest = (f(x, axis, keepdims=keepdims) for f in (amax, amin))
-    return statistics.returned(highest - lowest, out)
+    return delivered(highest - lowest, out, "unsafe")
 
 
 def nansum(
@@ -169,7 +169,7 @@ def nanvar(
     if x.dtype.kind in "fc" and ddof > 0:
         count = statistics.count_nonzero(where, axis, keepdims=keepdims)
         variance = maps.where(count > math.floor(ddof), variance, np.nan)
-    return statistics.returned(variance, out)
+    return delivered(variance, out, "unsafe")
 
 
 def nanstd(
@@ -190,4 +190,4 @@ def nanstd(
     variance = nanvar(
         x, axis, dtype, None, ddof, keepdims, where=where, mean=mean, correction=correction
     )
-    return statistics.returned(maps.unary("sqrt", variance), out)
+    return delivered(maps.unary("sqrt", variance), out, "unsafe")

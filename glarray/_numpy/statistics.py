@@ -7,7 +7,6 @@ from typing import Any
 from glarray._algorithms.matmul import as_type, matrix_product
 from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes
 from glarray._api.elementwise import clip
-from glarray._api.linear_algebra import conjugated
 from glarray._api.manipulation import concat, squeeze
 from glarray._api.statistics import mean
 from glarray._api.statistics import sum as total
@@ -123,7 +122,7 @@ def cov(
         freedom, weighted = host.read_back(mass - lost), x * weights
     if freedom <= 0:
         warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)
-    products = matrix_product(as_type(x, weighted.dtype), conjugated(weighted).T)
+    products = matrix_product(as_type(x, weighted.dtype), weighted.conj().T)
     return squeeze(products * (math.inf if freedom <= 0 else 1 / freedom))
 
 

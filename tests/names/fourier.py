@@ -28,7 +28,15 @@ def frequencies(xp):
     return [f(n, d) for f in both for n in (1, 6, np.int8(127)) for d in (1, 0.3)]
 
 
+def over_no_axes(xp):
+    x = xp.array(1j)
+    xp.fft.fftn(x)
+    x[...] = 2
+    return x
+
+
 CASES = [
+    case("fft.fftn", over_no_axes),
     *(each("fft ifft", COMPLEX, norm=norm) for norm in NORMS),
     *(each("rfft ihfft", REAL, norm=norm) for norm in NORMS),
     *(each("irfft hfft", COMPLEX[:, :9], norm=norm) for norm in NORMS),

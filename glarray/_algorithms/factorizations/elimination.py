@@ -2,7 +2,6 @@
 
 from glarray._algorithms.factorizations.stacks import (
     along,
-    conj,
     diagonal,
     indices,
     pick,
@@ -21,7 +20,7 @@ def cholesky(a: ndarray) -> tuple[ndarray, ndarray]:
     def step(k: ndarray, a: ndarray) -> list[ndarray]:
         i, j = indices(a)
         column = pick(a, i, k) / sqrt(real(pick(a, k, k)))
-        return [where(j > k, a - column * conj(column).mT, a)]
+        return [where(j > k, a - column * column.conj().mT, a)]
 
     (a,) = repeat(step, range(a.shape[1] - 1), a)
     i, j = indices(a)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from glarray._algorithms.factorizations.stacks import (
     along,
-    conj,
     identity,
     indices,
     length,
@@ -80,9 +79,9 @@ def _step(k: ndarray, a: ndarray, taus: ndarray) -> list[ndarray]:
     tau = where(idle, 0, (image - head) / image)
     v = where((i > k) & ~idle, column / (head - image), i == k)
     finished = where(idle | (i < k), column, where(i == k, image, v))
-    a = where(j > k, _reflected(a, v, conj(tau)), where(j == k, finished, a))
+    a = where(j > k, _reflected(a, v, tau.conj()), where(j == k, finished, a))
     return [a, where(indices(taus)[1] == k, tau, taus)]
 
 
 def _reflected(b: ndarray, v: ndarray, tau: ndarray) -> ndarray:
-    return b - v * (tau * along("sum", conj(v) * b, 1))
+    return b - v * (tau * along("sum", v.conj() * b, 1))

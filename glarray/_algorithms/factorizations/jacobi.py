@@ -15,7 +15,6 @@ from glarray._algorithms.factorizations.stacks import (
     adjoint,
     along,
     ascending_order,
-    conj,
     diagonal,
     identity,
     indices,
@@ -82,9 +81,9 @@ def _diagonalizing(
     tangent = where(needed, between * (1 / (half + radius)), 0)
     square = squared(tangent)
     secant = sqrt(1 + square)
-    sine, gain = tangent * (1 / secant), real(tangent * conj(between))
+    sine, gain = tangent * (1 / secant), real(tangent * between.conj())
     is_low = pairs.partner == pairs.high
-    rotation = _Rotation(-square / (secant * (1 + secant)), where(is_low, sine, -conj(sine)))
+    rotation = _Rotation(-square / (secant * (1 + secant)), where(is_low, sine, -sine.conj()))
     return rotation, where(is_low, gain, -gain)
 
 
@@ -98,7 +97,7 @@ def _two_sided_round(k: ndarray, a: ndarray, *basis: ndarray) -> list[ndarray]:
     block = real(pick(a, low, low)), real(pick(a, high, high)), pick(a, low, high)
     needed = (low != high) & (_coupling(*block) > _epsilon(a))
     left, gain = _diagonalizing(pairs, *block, needed)
-    right = _Rotation(left.shrink.mT, conj(left.sine).mT)
+    right = _Rotation(left.shrink.mT, left.sine.conj().mT)
     rotated = right.of(
         left.of(a, pick(a, partner, j)),
         left.of(pick(a, i, partner.mT), pick(a, partner, partner.mT)),
@@ -118,7 +117,7 @@ def eigh(a: ndarray, vectors: bool) -> list[ndarray]:
         if host.read_back(worst) <= _epsilon(a):
             order = ascending_order(values)
             values = pick(values, i[:1], order) * scale
-            return [values, *(conj(pick(x, order, i)) for x in basis)]
+            return [values, *(pick(x, order, i).conj() for x in basis)]
         # Clustered and graded spectra take far fewer sweeps when the diagonal is in order.
         order = ascending_order(-abs(values))
         a, basis = pick(a, order.mT, order), [pick(x, order.mT, j) for x in basis]
@@ -131,7 +130,7 @@ def _one_sided_round(k: ndarray, worst: ndarray, rows: ndarray, *basis: ndarray)
     pairs = _Pairs.of_round(k, i)
     # Both rows of a pair do the same sums, so that they agree on the rotation to the last bit.
     x, y = pick(rows, pairs.low, j), pick(rows, pairs.high, j)
-    first, second, between = (along("sum", z, 2) for z in (squared(x), squared(y), x * conj(y)))
+    first, second, between = (along("sum", z, 2) for z in (squared(x), squared(y), x * y.conj()))
     minute = maps.binary("minimum", first, second) < smallest_safe_square(rows)
     cosine = where((pairs.low == pairs.high) | minute, 0, _coupling(first, second, between))
     rotation, _ = _diagonalizing(pairs, first, second, between, cosine > _epsilon(rows))
@@ -170,7 +169,7 @@ def svd(a: ndarray, u_columns: int | None) -> list[ndarray]:
     values = pick(lengths, i[:1], order) * scale
     if not u_columns:
         return [values]
-    rotations = conj(pick(basis[0], order, i))
+    rotations = pick(basis[0], order, i).conj()
     u = reflections.times(
         primitives.overlay(identity(a, (count, m, u_columns)), rotations, (0,) * 3)
     )

@@ -54,12 +54,8 @@ def along(name: str, x: ndarray, axis: int) -> ndarray:
     return primitives.reshaped(result, (*x.shape[:axis], 1, *x.shape[axis + 1 :]))
 
 
-def conj(x: ndarray) -> ndarray:
-    return maps.unary("conj", x) if x.dtype.kind == "c" else x
-
-
 def adjoint(x: ndarray) -> ndarray:
-    return conj(x).mT
+    return x.conj().mT
 
 
 def parts(x: ndarray) -> list[ndarray]:

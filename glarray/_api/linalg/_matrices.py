@@ -4,7 +4,7 @@ import math
 
 from numpy.linalg import LinAlgError
 
-from glarray._algorithms.factorizations.stacks import conj, indices, real
+from glarray._algorithms.factorizations.stacks import indices, real
 from glarray._algorithms.matmul import as_type
 from glarray._api._arguments import ArrayLike
 from glarray._array import convert, host, maps, primitives
@@ -55,7 +55,7 @@ def unstacked(x: ndarray, like: ndarray, rank: int = 2) -> ndarray:
 def hermitian(a: ndarray, *, upper: bool) -> ndarray:
     """The Hermitian matrices that one triangle describes."""
     i, j = indices(a)
-    return maps.where(i == j, real(a), maps.where(i < j if upper else i > j, a, conj(a.mT)))
+    return maps.where(i == j, real(a), maps.where(i < j if upper else i > j, a, a.mT.conj()))
 
 
 def refuse(faults: ndarray, message: str) -> None:

@@ -7,10 +7,10 @@ from functools import cache
 from numpy.linalg import LinAlgError
 
 from glarray._algorithms.factorizations.stacks import identity
-from glarray._api._arguments import ArrayLike
+from glarray._api._arguments import ArrayLike, delivered
 from glarray._api.linalg._matrices import check_matrices
 from glarray._api.linalg.solving import inv
-from glarray._api.linear_algebra import promoted, returned
+from glarray._api.linear_algebra import promoted
 from glarray._array import convert, primitives
 from glarray._array.core import ndarray
 
@@ -61,4 +61,4 @@ def multi_dot(arrays: Sequence[ArrayLike], *, out: ndarray | None = None) -> nda
         _, split = cheapest(start, stop)
         return chain[start] if split == start else product(start, split) @ product(split, stop)
 
-    return returned("multi_dot", product(0, len(chain)), out)
+    return delivered(product(0, len(chain)), out)
