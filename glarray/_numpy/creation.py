@@ -1,7 +1,7 @@
 """NumPy's creation functions beyond the standard."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ from glarray._numpy.shapes import with_rank
 __all__ = [
     "array",
     "asanyarray",
+    "asarray_chkfinite",
     "ascontiguousarray",
     "asfortranarray",
     "copy",
@@ -47,11 +48,19 @@ __all__ = [
     "geomspace",
     "identity",
     "indices",
+    "isfortran",
     "logspace",
+    "require",
     "tri",
 ]
 
 asanyarray = asarray
+
+_REQUIREMENTS = {"CONTIGUOUS": "C"} | {
+    spelling: name[0]
+    for name in "C_CONTIGUOUS F_CONTIGUOUS FORTRAN ALIGNED WRITEABLE OWNDATA ENSUREARRAY".split()
+    for spelling in (name, name[0])
+}
 
 
 def array(
@@ -81,6 +90,32 @@ def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> ndarray:
 def asfortranarray(a: ArrayLike, dtype: DTypeLike = None) -> ndarray:
     """`a` in Fortran order, with at least one axis."""
     return with_rank(asarray(a, dtype, "F"), 1)
+
+
+def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None, order: str | None = None) -> ndarray:
+    """`asarray` that refuses NaN and infinity. Reads the verdict back."""
+    x = asarray(a, dtype, order)
+    if x.dtype.kind in "fc" and not host.read_back(maps.unary("isfinite", x).all()):
+        raise ValueError("array must not contain infs or NaNs")
+    return x
+
+
+def require(
+    a: ArrayLike, dtype: DTypeLike = None, requirements: Iterable[str] | None = None
+) -> ndarray:
+    """`a` with these `flags` set, copied if it has to be."""
+    # Every array is aligned and is no subclass.
+    wanted = {_REQUIREMENTS[name.upper()] for name in requirements or ()} - {"A", "E"}
+    if {"C", "F"} <= wanted:
+        raise ValueError('Cannot specify both "C" and "F" order')
+    order = "C" if "C" in wanted else "F" if "F" in wanted else "A"
+    x = asarray(a, dtype)
+    return x if all(x.flags[flag] for flag in wanted) else x.copy(order)
+
+
+def isfortran(a: ndarray) -> bool:
+    """Whether the array is contiguous in Fortran order and not in C order."""
+    return a.flags.fnc
 
 
 def identity(n: int, dtype: DTypeLike = None) -> ndarray:

@@ -104,8 +104,15 @@ def allclose(
     return _holds_everywhere(isclose(a, b, rtol, atol, equal_nan))
 
 
+def _is_no_number(value: object) -> bool:
+    """No array can hold these, but `==` takes them, and finds them unequal to every number."""
+    return value is None or isinstance(value, str | bytes)
+
+
 def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
     """Whether the shapes and all elements are equal. Reads the answer back."""
+    if _is_no_number(a1) or _is_no_number(a2):
+        return _is_no_number(a1) and _is_no_number(a2) and a1 == a2
     a, b = convert.as_arrays(a1, a2)
     if a.shape != b.shape:
         return False
@@ -114,6 +121,8 @@ def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
 
 def array_equiv(a1: ArrayLike, a2: ArrayLike) -> bool:
     """Whether the two broadcast together and are then equal. Reads the answer back."""
+    if _is_no_number(a1) or _is_no_number(a2):
+        return array_equal(a1, a2)
     a, b = convert.as_arrays(a1, a2)
     try:
         layouts.broadcast_shapes(a.shape, b.shape)

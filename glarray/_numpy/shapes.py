@@ -54,6 +54,7 @@ __all__ = [
     "resize",
     "rollaxis",
     "rot90",
+    "row_stack",
     "split",
     "swapaxes",
     "transpose",
@@ -142,6 +143,9 @@ def vstack(
 ) -> ndarray:
     """Join arrays along their first axis, with vectors as rows."""
     return concat([with_rank(x, 2) for x in convert.as_arrays(*tup)], dtype=dtype, casting=casting)
+
+
+row_stack = vstack
 
 
 def dstack(tup: Sequence[ArrayLike]) -> ndarray:

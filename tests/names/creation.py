@@ -34,7 +34,36 @@ def in_fortran_order(xp, x):
     return made, [y.strides for y in made], xp.empty((2, 3), order="F").strides
 
 
+def required(xp, x):
+    frozen = xp.broadcast_to(x, x.shape)
+    made = (
+        xp.require(x),
+        xp.require(x, "i4", "CAE"),
+        xp.require(x, requirements=["f_contiguous", "W"]),
+        xp.require(x.T, "i2", ["CONTIGUOUS"]),
+        xp.require(x[1:], requirements="O"),
+        xp.require(frozen, requirements="W"),
+    )
+    x[1, 2] = 0
+    return made, [(xp.isfortran(y), y.flags.writeable) for y in made]
+
+
 CASES = [
+    case("require isfortran", required, MATRIX),
+    case("require", lambda xp, x: xp.require(x, requirements="CF"), MATRIX),
+    case("row_stack", lambda xp, x: (np.vstack if xp is np else xp.row_stack)([x, x[0]]), MATRIX),
+    case("asarray_chkfinite", lambda xp, x: [xp.asarray_chkfinite(x, t) for t in "if"], MATRIX),
+    case("asarray_chkfinite", lambda xp: xp.asarray_chkfinite([1, np.nan], "f")),
+    case("asarray_chkfinite", lambda xp: xp.asarray_chkfinite([1, -np.inf], "f")),
+    case(
+        "array_equal array_equiv",
+        lambda xp, x: [
+            same(*pair)
+            for same in (xp.array_equal, xp.array_equiv)
+            for pair in ((x, None), (None, x), (x[0, 0], "auto"), (None, None), ("a", "b"))
+        ],
+        MATRIX,
+    ),
     case("array copy asanyarray ascontiguousarray asfortranarray", copied_or_not, MATRIX),
     case("zeros ones full empty eye zeros_like ones_like asarray", in_fortran_order, MATRIX),
     case(

@@ -44,6 +44,12 @@ CASES = [
         lambda xp, x: (xp.astype(x, xp.single), xp.finfo(xp.half).eps, xp.iinfo(x.dtype).max),
         MATRIX,
     ),
+    case(
+        "common_type",
+        lambda xp, x: (xp.common_type(x), xp.common_type(x.astype("e"), xp.ones(2, "F"))),
+        MATRIX,
+    ),
+    case("common_type", lambda xp, x: xp.common_type(x > 0), MATRIX),
     case("errstate seterr geterr", treating_errors),
     case("size", lambda xp, x: xp.size(x, 2), MATRIX),
     case("seterr", lambda xp: xp.seterr(all="shout")),
