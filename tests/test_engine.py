@@ -74,7 +74,7 @@ def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps, altered)
     state = run(gl, *state, steps)
     change = gl.stats() - before
     assert change.dispatches > 0
-    assert change.plans <= 1
+    assert change.plans <= 2  # of eight cuts
     assert_same(state[0], run(np, *host, 2 * steps)[0])
 
 

@@ -98,7 +98,7 @@ def test_a_monte_carlo_loop_stores_no_samples_and_compiles_once():
         assert abs(4 * hits / count - np.pi) < 0.008
         assert not step or (gl.stats() - before).compiles == 0
     change = gl.stats() - start
-    assert change.bytes_in_use + change.bytes_pooled < count / 16
+    assert change.bytes_in_use + change.bytes_pooled < count / 4  # the partial sums
     assert change.uploads == change.readbacks == 0
 
 

@@ -94,7 +94,12 @@ class _Backlog:
         return [node.form.name for node in nodes]
 
     def _snapshots(self) -> list[Snapshot]:
-        return [Snapshot((), roots) for roots in _by_device(_pending(self.recent))]
+        return [
+            Snapshot((), roots)
+            for roots in _by_device(_pending(self.recent))
+            # An application may have released its context, which is no fault of this operation.
+            if roots[0].form.result.device._context.reachable
+        ]
 
 
 def _pending(references: Iterable[ref[Node]]) -> Iterable[Node]:
