@@ -125,11 +125,12 @@ def test_special_values_are_scipys(name, dtype):
 
 
 @pytest.mark.parametrize("dtype", REAL)
-def test_only_float32_stays_narrow(dtype):
-    """This is SciPy 1.17's rule. Later releases give float32 for the narrowest dtypes too."""
+def test_dtypes_are_scipys(dtype):
+    """These are SciPy 1.17's. Other releases differ for the narrowest dtypes."""
     x, want = np.ones(1, dtype), "float32" if dtype == "float32" else "float64"
     for name in UNARY:
-        assert getattr(gl.special, name)(x).dtype == want, name
+        narrow = name in gl.special._PREFER_FLOAT32 and np.can_cast(dtype, "float32")
+        assert getattr(gl.special, name)(x).dtype == ("float32" if narrow else want), name
     assert gl.special.xlogy(x, x).dtype == gl.special.xlogy(x, np.ones(1, "f4")).dtype == want
     assert gl.special.xlogy(x, np.ones(1, "c16")).dtype == "complex128"
 

@@ -3,7 +3,9 @@
 // @routine erf_near_zero_$t for f32 f64
 // @needs erf_series_$t
 $T erf_near_zero_$t($T x) {
-    precise $T result = fma(x, erf_series_$t(x * x), x);
+    // For the smallest x the product is subnormal, and is lost if flushed before it is added.
+    precise $T square = x * x, excess = erf_series_$t(square);
+    precise $T result = square == 0.0$F ? x * (1.0$F + excess) : fma(x, excess, x);
     return result;
 }
 
