@@ -1,0 +1,5 @@
+"""glarray arrays as the chunks of a `dask.array`. Importing this registers them with Dask."""
+
+from glarray._dask.cluster import DeviceCluster
+
+__all__ = ["DeviceCluster"]
