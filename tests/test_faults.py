@@ -273,9 +273,6 @@ def test_two_devices_compute_in_one_flush(device):
     assert_right(there)
 
 
-UNCHECKED = pytest.mark.xfail(strict=True, reason="a whole overwrite does not compare devices")
-
-
 @pytest.mark.parametrize(
     "mix",
     [
@@ -284,9 +281,9 @@ UNCHECKED = pytest.mark.xfail(strict=True, reason="a whole overwrite does not co
         lambda x, y: gl.concat([x, y]),
         lambda x, y: gl.where(x > 0, x, y),
         lambda x, y: x.__setitem__(0, y[0]),
-        pytest.param(lambda x, y: x.__setitem__(..., y), marks=UNCHECKED),
+        lambda x, y: x.__setitem__(..., y),
         lambda x, y: x.__iadd__(y),
-        pytest.param(lambda x, y: gl.add(y, 1, out=x), marks=UNCHECKED),
+        lambda x, y: gl.add(y, 1, out=x),
     ],
     ids=lambda mix: f"line {mix.__code__.co_firstlineno}",
 )

@@ -205,7 +205,7 @@ class ndarray(Methods):
         return bool(matches.any() if isinstance(matches, ndarray) else np.any(matches))
 
     def __getitem__(self, key: Any, /) -> "ndarray":
-        return indexing.read(self, host.with_integers(key))
+        return indexing.read(self, key)
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         if self._access == SCALAR:

@@ -112,18 +112,6 @@ def read_back(x: ndarray) -> Any:
     return to_host(x, readback=True).tolist()
 
 
-def with_integers(key: Any) -> Any:
-    """A key with its integer scalars read back, so that `a[b.argmax()]` is a view as `a[3]` is.
-
-    Checking their bounds would take a readback in any case.
-    """
-    if type(key) is tuple and ndarray in map(type, key):
-        return tuple(map(with_integers, key))
-    if type(key) is ndarray and key._access == SCALAR and key.dtype.kind in "iu":
-        return read_back(key)
-    return key
-
-
 def item(x: ndarray, index: tuple[Any, ...]) -> Any:
     if len(index) == 1 and isinstance(index[0], tuple):
         index = index[0]

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glarray._array import convert, views
-from glarray._array.core import ndarray
+from glarray._array import convert, host, views
+from glarray._array.core import SCALAR, ndarray
 from glarray._graph.dtypes import BOOL
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape
 
@@ -77,6 +77,8 @@ def _classify(item: Any) -> Any:
         return item
     if not isinstance(item, ndarray | np.ndarray | bool | np.bool_) and hasattr(item, "__index__"):
         return operator.index(item)
+    if type(item) is ndarray and item._access == SCALAR and item.dtype.kind in "iu":
+        return host.read_back(item)  # so that `a[b.argmax()]` is a view, as `a[3]` is
     if isinstance(item, list | tuple) and convert.holds_arrays(item):
         item = convert.as_array(item)
     if not isinstance(item, ndarray | np.ndarray):

@@ -14,7 +14,13 @@ from glarray._graph.dtypes import DType, as_dtype, real_dtype
 from glarray._graph.layout import Layout, Shape
 
 _BYTE = as_dtype("uint8")
-_FLAG_LETTERS = {"C": "C_CONTIGUOUS", "F": "F_CONTIGUOUS", "O": "OWNDATA", "W": "WRITEABLE"}
+_FLAG_LETTERS = {
+    "A": "ALIGNED",
+    "C": "C_CONTIGUOUS",
+    "F": "F_CONTIGUOUS",
+    "O": "OWNDATA",
+    "W": "WRITEABLE",
+}
 
 
 class Flags:

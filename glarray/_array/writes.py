@@ -12,7 +12,7 @@ from glarray._gl.context import lock
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.node import Kind, Node
+from glarray._graph.node import Kind, Node, check_same_device
 
 
 def check_writable(target: ndarray) -> None:
@@ -31,6 +31,7 @@ def warn_if_discarding(source: DType, target: DType) -> None:
 def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
     """A value to be written into `target`, broadcast to `shape` as assignment does it."""
     array = convert.as_array(value, target.device, target.dtype)
+    check_same_device("assignment", array._layout, target._layout)
     warn_if_discarding(array.dtype, target.dtype)
     if array.shape == shape:
         return array

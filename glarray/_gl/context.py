@@ -154,8 +154,11 @@ class Context(ABC):
     def _try_to_allocate(self, capacity: int) -> Any:
         storage = self._create_storage(capacity)
         # A failed allocation still returns a normal-looking object.
-        if self._gl.error == "GL_NO_ERROR":
+        error = self._gl.error
+        if error == "GL_NO_ERROR":
             return storage
+        if error == "GL_UNKNOWN_ERROR":
+            self._fail(error, "an allocation")
         storage.release()
         return None
 
@@ -163,7 +166,10 @@ class Context(ABC):
         """GL errors never raise. After one, no buffer can be trusted, so none is read again."""
         error = self._gl.error
         if error != "GL_NO_ERROR":
-            # moderngl has no name for GL_CONTEXT_LOST.
-            what = "a lost context" if error == "GL_UNKNOWN_ERROR" else error
-            self._failure = f"{self.renderer} reported {what} during {doing}; its arrays are lost"
-            raise DeviceError(self._failure)
+            self._fail(error, doing)
+
+    def _fail(self, error: str, doing: str) -> None:
+        # moderngl has no name for GL_CONTEXT_LOST.
+        what = "a lost context" if error == "GL_UNKNOWN_ERROR" else error
+        self._failure = f"{self.renderer} reported {what} during {doing}; its arrays are lost"
+        raise DeviceError(self._failure)

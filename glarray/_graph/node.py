@@ -45,6 +45,14 @@ class Tuned(NamedTuple):
     groups: int
 
 
+def check_same_device(operation: str, a: Layout, b: Layout) -> None:
+    if a.device is not b.device:
+        raise ValueError(
+            f"{operation} got arrays on two devices, {a.device} and {b.device}; "
+            "move one with to_device"
+        )
+
+
 class Form:
     """All of a node but its inputs, offsets and data. Like layouts, forms hash by identity."""
 
@@ -54,11 +62,7 @@ class Form:
         self, kind: Kind, name: str, result: Layout, operands: tuple[Layout, ...], detail: Any
     ) -> None:
         for operand in operands:
-            if operand.device is not result.device:
-                raise ValueError(
-                    f"{name} got arrays on two devices, {operand.device} and {result.device}; "
-                    "move one with to_device"
-                )
+            check_same_device(name, operand, result)
         self.kind = kind
         self.name = name
         self.result = result
