@@ -60,6 +60,7 @@ def altered(monkeypatch):
 @pytest.fixture
 def lower_limits(device, altered):
     """`lower_limits(buffers=8)` makes the device pretend to a limit for one test."""
+    device._traits  # noqa: B018 - the probe runs under the real limits
     return lambda **limits: altered(
         device._context, "limits", dataclasses.replace(device.limits, **limits)
     )

@@ -46,6 +46,7 @@ def conditions_of(seed):
 @contextmanager
 def _under(conditions):
     device = default_device()
+    device._traits  # noqa: B018 - the probe runs under the real limits
     lowered = {name: n for name, n in conditions.items() if hasattr(device.limits, name)}
     if device.backend != "compute":  # a texture is bound whole, and drawn without groups
         lowered = {name: n for name, n in lowered.items() if name == "buffers"}

@@ -36,7 +36,9 @@ def assert_level(run_round, host_blocks=3000):
     for n in range(ROUNDS // 2, ROUNDS):
         run_round(n)
     blocks, in_use, pooled = footprint() - settled
-    assert blocks < host_blocks and in_use <= 0 and pooled < 1 << 20
+    # A cut that falls in a new place adds a plan, and the cache of those is bounded.
+    new_plans = min((gl.stats() - before).plans, 3)
+    assert blocks < host_blocks + 30_000 * new_plans and in_use <= 0 and pooled < 1 << 20
     assert len(execute.plans) <= execute._KEPT_PLANS
     return gl.stats() - before
 

@@ -111,6 +111,17 @@ def test_memory_returns_to_the_pool_and_then_to_the_driver():
     assert gl.stats().bytes_pooled == 0
 
 
+def test_an_upload_does_not_overtake_a_kernel_that_reads_the_recycled_buffer(device):
+    ballast = gl.arange(1 << (8 if device.is_software else 15), dtype="float32")
+    results = []
+    for step in range(20):
+        gl.evaluate(gl.sum(gl.sin(ballast[:, None] * ballast), axis=1))  # keeps the GPU behind
+        results.append(gl.asarray(np.full(15, step, "int32")) + 1)
+        gl.evaluate(results[-1])
+        gl.asarray(np.full(15, -1, "int32"))
+    assert [int(result[7]) for result in results] == list(range(1, 21))
+
+
 def test_no_downloads():
     x = gl.arange(9)
     with gl.no_downloads():

@@ -237,7 +237,9 @@ def a_thread_that_runs_only_when_the_gil_is_given_up():
 
 def test_other_threads_run_during_a_wait(device, monkeypatch):
     functions, overlapped = device._context._functions, []
-    name = "Finish" if device.backend == "compute" else "ReadPixels"
+    name = "ReadPixels"
+    if device.backend == "compute":
+        name = "ClientWaitSync" if device._context._staging else "Finish"
     wait = getattr(functions, name)
 
     def watched(*arguments):

@@ -138,7 +138,7 @@ def test_a_held_broadcast_expansion_is_not_stored():
     x[:5] = 0
     assert_same(distances[3], np.abs(host[3] - host))
     change = gl.stats() - before
-    assert change.bytes_in_use + change.bytes_pooled < 100_000
+    assert change.bytes_in_use + change.bytes_pooled < distances.nbytes / 30
 
 
 def test_repeated_stencils_do_not_grow_exponentially():

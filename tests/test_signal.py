@@ -23,8 +23,7 @@ def test_roots_download_only_the_companion_matrix(p):
     before = gl.stats()
     found = gl.roots(p)
     assert (gl.stats() - before).downloads == 1
-    # From NumPy 2.5 on, real roots come back with a complex dtype.
-    assert_same(found, np.real_if_close(np.roots(p)), atol=1e-6)
+    assert_same(found, np.roots(p), atol=1e-6)
 
 
 def test_the_characteristic_polynomial():

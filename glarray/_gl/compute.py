@@ -51,6 +51,8 @@ class ComputeContext(Context):
         return Staging(self._functions) if helps else None
 
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
+        # NVIDIA lets a write overtake a queued kernel that reads the buffer's last contents.
+        self.finish()
         if data.size >= STAGED_BYTES and self._staging:
             self._staging.write(buffer.gl.glo, data)
         else:

@@ -45,6 +45,7 @@ def from_gl_buffer(context: Context, source: moderngl.Buffer, offset: int, nbyte
     if not nbytes:
         return buffer
     if not isinstance(context, RasterContext):
+        context.finish()  # as before an upload: a queued kernel may still read this buffer
         context._gl.copy_buffer(buffer.gl, source, nbytes, offset, 0)
     else:
         whole = 0 if offset % _WORD_BYTES else nbytes // TEXEL_BYTES

@@ -90,9 +90,11 @@ def eig(a: ArrayLike) -> EigResult:
 
 
 def eigvals(a: ArrayLike) -> ndarray:
-    """LAPACK's eigenvalues in the dtype that NumPy gives them, which `roots` has too."""
+    """LAPACK's eigenvalues, with a real dtype if all are real, as `roots` has them."""
     a = matrices(a, square=True)
-    return host.from_host(np.linalg.eigvals(host.to_host(a)), None, a.device)
+    values = np.linalg.eigvals(host.to_host(a))
+    real = a.dtype.kind != "c" and not values.imag.any()
+    return host.from_host(values.real if real else values, None, a.device)
 
 
 def svd(

@@ -102,13 +102,13 @@ $T logaddexp_$t($T a, $T b) {
 
 // @routine logaddexp2_$t for f32 f64
 // @needs exp2_$t log_as_pair_$t full_sum_$t ordered_sum_$t pair_product_$t binade_$t
-// @needs LN_2_$t LOG2_E_$t
+// @needs LN_2_$t LOG2_E_$t float_format_$t
 // The gap, the lift and the logarithm as a pair are there for the same reasons as in logaddexp.
 $T logaddexp2_$t($T a, $T b) {
     precise bool ascending = a < b, same = a == b;
     precise $T larger = ascending ? b : a, smaller = ascending ? a : b;
     precise Pair_$t gap = full_sum_$t(smaller, -larger);
-    precise bool faint = gap.x < -115.0$F && abs(larger) < 1.0$F;
+    precise bool faint = gap.x < $T(-63 - FRACTION_BITS_$t) && abs(larger) < 1.0$F;
     int lift = faint ? 56 : 0;
     precise $T lifted = gap.x + $T(lift), ratio = exp2_$t(lifted);
     precise Pair_$t sum = ordered_sum_$t(1.0$F, ratio);

@@ -173,5 +173,5 @@ $T gammaln_$t($T x) {
         }
     }
     precise $T result = sum.x + sum.y;
-    return pole ? INFINITE_$t : isfinite_$t(x) ? result : x;
+    return isfinite_$t(x) ? (pole ? INFINITE_$t : result) : x;
 }
