@@ -272,7 +272,7 @@ def _block_array(name: str, value: Any, block: Block, writable: bool, device: De
     if writable and not isinstance(value, ndarray):
         raise TypeError(f"{name!r} is not declared readonly, so it has to be a glarray array")
     if not writable and len(block.dtypes) == 1:
-        return snapshot(name, value, *block.dtypes, device=device)
+        return snapshot(name, value, next(iter(block.dtypes)), device)
     x = convert.as_array(value, device)
     if x.dtype not in block.dtypes:
         wanted = " or ".join(sorted(map(str, block.dtypes)))
