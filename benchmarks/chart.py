@@ -33,9 +33,7 @@ def main(results: str, picture: str) -> None:
     axes.set_yticks(np.arange(len(rows) + 1) + 0.4 - height / 2, [*rows, "geometric mean"])
     axes.invert_yaxis()
     axes.axvline(1, color="black", linewidth=0.8)
-    axes.set(
-        xscale="log", xlabel=f"times CuPy's speed, on {run['libraries'][CuPy.name]['hardware']}"
-    )
+    axes.set(xlabel=f"times CuPy's speed, on {run['libraries'][CuPy.name]['hardware']}")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
     figure.savefig(picture, dpi=110)

@@ -299,6 +299,7 @@ class _Writer:
     def scatter(self, x):
         target = f"{x}[{self.fancy_key(x, repeats=False)}]"
         self.require(self.value(target).size)
+        self.require(self.value(x).flags.writeable)  # NumPy's `at` writes even where it may not
         return self.pick(
             [
                 f"{target} = {self.rng.randint(0, 5)}",

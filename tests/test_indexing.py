@@ -109,6 +109,14 @@ def test_masks(size):
     check(lambda xp, x: xp.nonzero(xp.reshape(x, (1, -1, 1)) > 0), sample(size, "int8"))
 
 
+def test_an_empty_mask_need_not_match():
+    def program(xp, x):
+        x[xp.zeros(0, bool)] = 1
+        return x, x[xp.zeros((3, 0), bool)], x[:0, :1][xp.zeros((0, 0), bool)]
+
+    check(program, sample((3, 2), "int32"))
+
+
 def test_filling_a_mask_reads_nothing_back():
     def program(xp, x):
         x[x < 0] = 0

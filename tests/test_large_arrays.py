@@ -53,6 +53,11 @@ def test_past_the_binding_limit(program, dtype, lower_limits):
     check(program, x)
 
 
+def test_reads_that_lie_far_apart_each_count_as_a_binding(lower_limits):
+    lower_limits(binding_bytes=4096, buffers=6)
+    check(lambda xp, x: sum(x[n] * n for n in range(9)), sample((9, 1500), "int32"))
+
+
 def test_what_needs_a_whole_array_at_once_is_refused_at_the_call(lower_limits):
     lower_limits(binding_bytes=1 << 16)
     host = sample(50_000, "float32")

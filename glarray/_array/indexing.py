@@ -44,12 +44,16 @@ def write(x: ndarray, key: Any, value: Any) -> None:
         if parsed.is_element and not parsed.view.shape and value.shape:
             raise ValueError("setting an array element with a sequence.")
         writes.assign(parsed.view, value)
-    elif len(parsed.pickers) == 1 and parsed.pickers[0].index.dtype == BOOL and value.size == 1:
+    elif len(parsed.pickers) == 1 and _is_mask(parsed.pickers[0].index) and value.size == 1:
         _fill_where(parsed.view, parsed.pickers[0], value)
     else:
         near = _within_reach(parsed)
         _scatter(near, value)
         writes.assign(parsed.view, near.view)
+
+
+def _is_mask(index: Any) -> bool:
+    return index.dtype == BOOL and index.size > 0
 
 
 def _within_reach(key: Key) -> Key:

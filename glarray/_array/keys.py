@@ -144,7 +144,7 @@ def _picker(index: Any, extents: Shape, axis: int, first: int) -> Picker:
     if index.dtype != BOOL:
         return Picker(index, range(first, first + 1), axis)
     for number, (length, extent) in enumerate(zip(index.shape, extents[axis:], strict=False), axis):
-        if length != extent:
+        if length not in (extent, 0):  # NumPy lets an empty mask pass
             raise IndexError(
                 f"boolean index did not match indexed array along axis {number}; size of axis is "
                 f"{extent} but size of corresponding boolean axis is {length}"

@@ -103,8 +103,8 @@ class Draft:
         self.team: Nest | None = None
         self.outputs: list[Output] = []
         self.steps: dict[tuple[int, Affine], Step] = {}
-        self.frontier: set[int] = set()
-        """The nodes that it reads and does not compute, so far."""
+        self.frontier: dict[int, set[Affine]] = {}
+        """The nodes that it reads and does not compute, so far, and where it reads them."""
         self.cost = 0
         self.code_size = 0
         self.iterations = 0

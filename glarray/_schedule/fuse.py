@@ -5,7 +5,9 @@ kernel needs is known. It is then either computed inside each of those kernels, 
 kernel that runs before all that load it. No cycle can arise that way.
 """
 
-from glarray._graph.limits import Limits
+from collections import Counter
+
+from glarray._graph.limits import Limits, padded
 from glarray._graph.node import Kind
 from glarray._schedule import heuristics
 from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_size
@@ -86,9 +88,10 @@ class Fusion:
     def _obstacle(self, draft: Draft, slot: int, indices: list[Affine], outputs: int) -> str | None:
         """Why a kernel cannot compute these elements, and store so many more arrays."""
         vertex = self.graph[slot]
-        frontier = {edge.source for edge in vertex.edges if self._binds(edge)}
-        frontier |= draft.frontier - {slot}
-        if len(frontier) + len(draft.outputs) + outputs > self._limits.buffers:
+        if (
+            self._inputs_with(draft, slot, len(indices)) + len(draft.outputs) + outputs
+            > self._limits.buffers
+        ):
             return "the next kernel binds as many arrays as the device allows"
         if outputs and not self._can_store_too(draft, vertex):
             return "the next kernel cannot write it beside its other outputs"
@@ -105,6 +108,20 @@ class Fusion:
             elif heuristics.starves_the_device(draft.outer.size, iterations):
                 return "the next kernel has too few invocations for it"
         return None
+
+    def _inputs_with(self, draft: Draft, slot: int, uses: int) -> int:
+        """The most bindings that a kernel would read, if it computed so many elements of a node."""
+        reads = Counter(
+            {source: len(at) for source, at in draft.frontier.items() if source != slot}
+        )
+        for edge in filter(self._binds, self.graph[slot].edges):
+            reads[edge.source] += uses
+        # Two reads of an array that no binding holds may lie too far apart to share one.
+        fits = self._limits.binding_bytes
+        return sum(
+            1 if padded(self.graph[source].form.result.nbytes) <= fits else count
+            for source, count in reads.items()
+        )
 
     def _can_store_too(self, draft: Draft, vertex: Vertex) -> bool:
         # A fragment makes one texel of each output, and those must hold the same positions.
@@ -160,14 +177,14 @@ class Fusion:
     def _compute(self, draft: Draft, slot: int, indices: list[Affine]) -> None:
         vertex = self.graph[slot]
         if vertex.edges:
-            draft.frontier.discard(slot)
+            draft.frontier.pop(slot, None)
         for index in indices:
             if (slot, index) in draft.steps:
                 continue
             step = draft.compute(slot, vertex, index)
             for edge, source in zip(vertex.edges, step.sources, strict=True):
                 if self._binds(edge):
-                    draft.frontier.add(edge.source)
+                    draft.frontier.setdefault(edge.source, set()).add(source)
                 if edge.loads:
                     self._force(edge.source, draft, "it is addressed as memory")
                 else:
