@@ -18,7 +18,7 @@ def test_kernels_are_listed_with_their_lines_times_and_bytes():
     assert kernels.keys() == {f"{__file__}:{line - 1}", f"{__file__}:{line + 1}"}
     looped = kernels[f"{__file__}:{line - 1}"]
     assert (looped.operations, looped.calls, looped.nbytes) == ("multiply, add", 3, 6 * x.nbytes)
-    assert looped.seconds > 0
+    assert looped.seconds > 1e-7  # llvmpipe's own timer gives 1 ns
     assert f"{looped.location}: multiply, add" in str(profile)
     assert gl.explain(never_read).startswith("0 kernels")
 

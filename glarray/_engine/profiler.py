@@ -60,6 +60,8 @@ class _Recorder:
             self._locations[node.serial] = f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
     def launched(self, plan: Plan, launch: Launch, output: Node, seconds: float) -> None:
+        if plan.graph[launch.outputs[0].slot].form.name == "probe":
+            return  # opening a device is none of the user's work
         key = self._locations.get(output.serial, _EARLIER), fused_ops(plan.graph, launch)
         kernel = self.kernels.setdefault(key, ProfiledKernel(*key))
         kernel.calls += 1
