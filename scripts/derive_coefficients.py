@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from mpmath import mp, mpf
 
-TARGET = Path(__file__).parents[1] / "glarray/_kernels/glsl/coefficients.glsl"
+LIBRARY = Path(__file__).parents[1] / "glarray/_kernels/glsl"
 WORKING_BITS = 1400  # more than float64's table of 2/pi holds
 NODES = 96
 
@@ -244,12 +244,13 @@ def two_over_pi(width: Width) -> str:
 
 def main() -> None:
     mp.prec = WORKING_BITS
-    routines = ["// Written by scripts/derive_coefficients.py. Change that, and run it again."]
     for width in WIDTHS:
+        routines = ["// Written by scripts/derive_coefficients.py. Change that, and run it again."]
         routines += [*constants(width), two_over_pi(width)]
         with mp.workprec(400):
             routines += [polynomial(series, width) for series in SERIES]
-    TARGET.write_text("\n\n".join(routines) + "\n", "utf-8")
+        path = LIBRARY / f"coefficients_{width.suffix}.glsl"
+        path.write_text("\n\n".join(routines) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
