@@ -20,15 +20,13 @@ from glarray._array import convert, host, maps, memory, primitives, views
 from glarray._array.core import SCALAR, ndarray
 from glarray._engine.device import Device, as_device
 from glarray._graph.dtypes import (
-    COMPLEX64,
     FLOAT16,
     FLOAT32,
-    FLOAT64,
     INT32,
     INT64,
     DType,
     as_dtype,
-    real_dtype,
+    defaulted,
 )
 from glarray._graph.limits import MAX_INDEX
 
@@ -79,9 +77,7 @@ def asarray(
 def promoted(device: Device, *values: Any) -> DType:
     """`result_type`, with the device's default float in place of NumPy's."""
     dtype = as_dtype(np.result_type(*(getattr(value, "dtype", value) for value in values)))
-    if real_dtype(dtype) != FLOAT64:
-        return dtype
-    return device._float if dtype == FLOAT64 else np.promote_types(device._float, COMPLEX64)
+    return defaulted(dtype, device._float)
 
 
 def arange(

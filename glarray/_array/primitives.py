@@ -14,7 +14,6 @@ from glarray._engine.flush import record
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import Layout, Shape, dense
-from glarray._graph.limits import padded
 from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
@@ -85,15 +84,11 @@ def reshaped(x: ndarray, shape: Shape) -> ndarray:
 
 def is_reachable(x: ndarray) -> bool:
     """Whether one binding holds all of the array's storage, as addresses from data require."""
-    return padded(x._storage.node.form.result.nbytes) <= x.device.limits.binding_bytes
+    return x.device.limits.binds(x._storage.node.form.result.nbytes)
 
 
 def check_reachable(x: ndarray) -> None:
-    if not is_reachable(x):
-        raise MemoryError(
-            f"this operation has to reach all {x._storage.node.form.result.nbytes:,} bytes of an "
-            f"array at once; the device's limit is {x.device.limits.binding_bytes:,} bytes"
-        )
+    x.device.limits.check_reach(x._storage.node.form.result.nbytes)
 
 
 def gather(source: ndarray, distances: ndarray) -> ndarray:

@@ -7,7 +7,7 @@ from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Shape, dense
-from glarray._graph.limits import GROUP_SIZE, padded
+from glarray._graph.limits import GROUP_SIZE
 from glarray._graph.node import Kind, Tuned
 from glarray._graph.spec import TunedSpec
 
@@ -54,13 +54,6 @@ def launch(
     detail = Tuned(spec, tuple(parameters.values()), groups)
     layout = dense(operands[0].device, *result)
     for view in (layout, *(array._layout for array in operands)):
-        nbytes, limit = (
-            (view.reach[1] - view.reach[0]) * view.dtype.itemsize,
-            view.device.limits.binding_bytes,
-        )
-        if padded(nbytes) > limit:
-            raise MemoryError(
-                f"this operation has to reach {nbytes:,} bytes of an array at once; "
-                f"the device's limit is {limit:,} bytes"
-            )
+        first, end = view.reach
+        view.device.limits.check_reach((end - first) * view.dtype.itemsize)
     return primitives.whole(primitives.derive(Kind.TUNED, routine, layout, operands, detail))

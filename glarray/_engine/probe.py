@@ -1,9 +1,12 @@
 """Finding out a driver's traits by trying them. Its name and version say too little."""
 
 import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
+from glarray._engine import execute
 from glarray._engine.device import Device
 from glarray._engine.execute import Executable
 from glarray._engine.snapshot import Snapshot
@@ -18,14 +21,24 @@ _RESULTS = 4
 
 def probe(device: Device) -> frozenset[str]:
     traits = set(device._unprobed.traits)
-    with device._context:
-        before = dataclasses.asdict(counters)
+    with device._context, _unobserved():
         for dtype in (FLOAT32, FLOAT64):
             if dtype in device.dtypes:
                 traits |= {f"{trait}_f{8 * dtype.itemsize}" for trait in _traits(device, dtype)}
         device._context.pool.clear()
-        vars(counters).update(before)  # none of this is the user's work
     return frozenset(traits)
+
+
+@contextmanager
+def _unobserved() -> Iterator[None]:
+    """None of this is the user's work, so neither the counters nor a profile show it."""
+    counts, watcher = dataclasses.asdict(counters), execute.on_launch
+    execute.on_launch = None
+    try:
+        yield
+    finally:
+        vars(counters).update(counts)
+        execute.on_launch = watcher
 
 
 def _traits(device: Device, dtype: DType) -> list[str]:

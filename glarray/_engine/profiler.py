@@ -1,5 +1,6 @@
 """The profiler: each kernel's time on the device, its bytes, and the user's line that made it."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from glarray._gl.context import lock
 from glarray._graph.node import Node
 from glarray._schedule.plan import Launch, Plan
 
-_PACKAGE = str(Path(__file__).parents[1] / "_")[:-1]
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 _EARLIER = "before the profile"
 
 
@@ -60,8 +61,6 @@ class _Recorder:
             self._locations[node.serial] = f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
     def launched(self, plan: Plan, launch: Launch, output: Node, seconds: float) -> None:
-        if plan.graph[launch.outputs[0].slot].form.name == "probe":
-            return  # opening a device is none of the user's work
         key = self._locations.get(output.serial, _EARLIER), fused_ops(plan.graph, launch)
         kernel = self.kernels.setdefault(key, ProfiledKernel(*key))
         kernel.calls += 1

@@ -35,6 +35,17 @@ class Limits:
     software: bool
     """Whether shaders run on the CPU, where compiling costs more than unrolling gains."""
 
+    def binds(self, nbytes: int) -> bool:
+        """Whether one binding holds this much of an array."""
+        return padded(nbytes) <= self.binding_bytes
+
+    def check_reach(self, nbytes: int) -> None:
+        if not self.binds(nbytes):
+            raise MemoryError(
+                f"this operation has to reach {nbytes:,} bytes of one array at once; "
+                f"the device's limit is {self.binding_bytes:,} bytes"
+            )
+
     def check_array(self, nbytes: int) -> None:
         if padded(nbytes) > self.array_bytes:
             raise MemoryError(

@@ -7,7 +7,7 @@ kernel that runs before all that load it. No cycle can arise that way.
 
 from collections import Counter
 
-from glarray._graph.limits import Limits, padded
+from glarray._graph.limits import Limits
 from glarray._graph.node import Kind
 from glarray._schedule import heuristics
 from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_size
@@ -117,9 +117,8 @@ class Fusion:
         for edge in filter(self._binds, self.graph[slot].edges):
             reads[edge.source] += uses
         # Two reads of an array that no binding holds may lie too far apart to share one.
-        fits = self._limits.binding_bytes
         return sum(
-            1 if padded(self.graph[source].form.result.nbytes) <= fits else count
+            1 if self._limits.binds(self.graph[source].form.result.nbytes) else count
             for source, count in reads.items()
         )
 

@@ -66,14 +66,10 @@ def _weights(graph: list[Vertex], draft: Draft, limits: Limits) -> Counter[Varia
             return weights
     for access in loads_of(graph, draft) + stores_of(graph, draft):
         reach = window_of(graph, access, limits).nbytes
-        if reach <= limits.binding_bytes:
-            continue
-        if is_looked_up(access.address) or not (weights := _influences(draft, access.address)):
-            raise MemoryError(
-                f"this operation has to reach {reach:,} bytes of one array at once; "
-                f"the device's limit is {limits.binding_bytes:,} bytes"
-            )
-        return weights
+        movable = not limits.binds(reach) and not is_looked_up(access.address)
+        if movable and (weights := _influences(draft, access.address)):
+            return weights
+        limits.check_reach(reach)
     return Counter()
 
 
