@@ -9,7 +9,7 @@ from glarray._engine.flush import compute
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
 from glarray._graph.dtypes import INT32, words_of
-from glarray._graph.node import Kind, Node
+from glarray._graph.node import Kind, leaf
 
 Body = Callable[..., Sequence[ndarray]]
 
@@ -24,7 +24,7 @@ def repeat(body: Body, steps: range, *state: ndarray) -> Sequence[ndarray]:
     state = tuple(map(primitives.copied, state))
     compute(x._storage.node for x in state)
     # Nodes that nothing else can see, so that each step may put other data in them.
-    inputs = [Node(x._storage.node.form, x._storage.node.data) for x in state]
+    inputs = [leaf(x._storage.node.form, x._storage.node.data) for x in state]
     counter = primitives.constant(0, INT32, (), state[0].device)
     arguments = [primitives.whole(node, x._layout) for node, x in zip(inputs, state, strict=True)]
     with counter.device._context:  # takes the lock, and saves each step a change of context

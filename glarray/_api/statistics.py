@@ -39,12 +39,13 @@ __all__ = [
     "var",
 ]
 
+_WIDENED = {"b": INT64, "i": INT64, "u": UINT64}
+
 
 def reduced_axes(x: ndarray, axis: Axes | None) -> Shape:
     # NumPy lets a 0-d array be reduced along axis 0 or -1.
-    if not x.ndim and isinstance(axis, int) and axis in (0, -1):
-        return ()
-    return as_axes(axis, x.ndim)
+    rank = len(x._layout.shape)
+    return () if not rank and isinstance(axis, int) and axis in (0, -1) else as_axes(axis, rank)
 
 
 def as_mask(where: ArrayLike, device: Device) -> ndarray:
@@ -55,7 +56,7 @@ def as_mask(where: ArrayLike, device: Device) -> ndarray:
 
 
 def with_kept_axes(result: ndarray, x: ndarray, axes: Shape) -> ndarray:
-    shape = list(x.shape)
+    shape = list(x._layout.shape)
     for axis in axes:
         shape[axis] = 1
     return primitives.reshaped(result, tuple(shape))
@@ -80,7 +81,7 @@ def reduce(
 ) -> ndarray:
     """One of `FOLDS`, with the options that NumPy's reductions share."""
     axes = reduced_axes(x, axis)
-    writes.warn_if_discarding(x.dtype, dtype)
+    writes.warn_if_discarding(x._layout.dtype, dtype)
     if where is not True:
         if initial is None and FOLDS[name].of_nothing is None:
             raise ValueError(f"{name} has no identity, so `where` needs `initial` too")
@@ -104,7 +105,8 @@ def accumulation_dtype(x: ndarray, dtype: DTypeLike, out: ndarray | None = None)
         return as_dtype(dtype)
     if out is not None:
         return as_dtype(np.promote_types(x.dtype, as_output(out).dtype))
-    return {"b": INT64, "i": INT64, "u": UINT64}.get(x.dtype.kind, x.dtype)
+    given = x._layout.dtype
+    return _WIDENED.get(given.kind, given)
 
 
 def sum(
@@ -217,15 +219,16 @@ def _mean_dtypes(x: ndarray, dtype: DTypeLike) -> tuple[DType, DType]:
     """The dtype to add in, and that of the mean."""
     if dtype is not None:
         return as_dtype(dtype), as_dtype(dtype)
-    if x.dtype.kind in "biu":
+    given = x._layout.dtype
+    if given.kind in "biu":
         return x.device._float, x.device._float
-    return FLOAT32 if x.dtype == FLOAT16 else x.dtype, x.dtype
+    return FLOAT32 if given == FLOAT16 else given, given
 
 
 def _count(x: ndarray, axes: Shape, keepdims: bool, where: ArrayLike) -> Any:
     """The elements behind each result: a float, or an array if they are chosen by a mask."""
     if where is True:
-        return float(math.prod(x.shape[axis] for axis in axes))
+        return float(math.prod(map(x.shape.__getitem__, axes)))
     return count_nonzero(
         views.broadcast(as_mask(where, x.device), x.shape), axes, keepdims=keepdims
     )

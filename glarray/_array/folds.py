@@ -24,12 +24,12 @@ def fold(
 ) -> ndarray:
     """Reduce over distinct valid axes, combining in `dtype`. Positions count in C order."""
     layout = x._layout
-    axes = tuple(range(len(layout.shape)) if axes is None else sorted(axes))
     dtype = layout.dtype if dtype is None else dtype
+    axes = tuple(range(len(layout.shape)) if axes is None else sorted(axes))
     form, parts_axis = _first_pass(name, layout, axes, dtype, layout.device._context.limits)
     if form is None:
         return _by_halves(name, x, axes, dtype)
-    if form.kind is Kind.CONSTANT:
+    if not form.operands:
         result, value = form.result, FOLDS[name].of_nothing or 0
         return primitives.constant(value, result.dtype, result.shape, x.device)
     partial = primitives.derive_from(form, x)

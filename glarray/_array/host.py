@@ -12,7 +12,7 @@ from glarray._engine.device import Device, default_device
 from glarray._engine.transfer import download, upload
 from glarray._gl.context import lock
 from glarray._graph.dtypes import DType, as_dtype, defaulted
-from glarray._graph.node import Kind, Node, Storage
+from glarray._graph.node import Kind, Node, Storage, cell_of
 
 DLPACK_HOST = (1, 0)
 """DLPack's kDLCPU. It has no device type for OpenGL, so data is exchanged in host memory."""
@@ -24,7 +24,7 @@ class Mirror:
     """The elements that an array has now, downloaded when they are first asked for."""
 
     def __init__(self, x: ndarray) -> None:
-        self._snapshot = array_of(Storage(x._storage.node), x._layout, x._offset)
+        self._snapshot = array_of(cell_of(x._storage.node), x._layout, x._offset)
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -104,7 +104,7 @@ def _origin(x: ndarray) -> ndarray:
         return x
     if node.inputs[0].inputs or not form.operands[0].dtype == form.result.dtype == x.dtype:
         return x
-    return array_of(Storage(node.inputs[0]), x._layout, sum(node.offsets))
+    return array_of(cell_of(node.inputs[0]), x._layout, sum(node.offsets))
 
 
 def read_back(x: ndarray) -> Any:

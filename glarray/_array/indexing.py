@@ -8,7 +8,7 @@ import numpy as np
 from glarray._array import convert, host, maps, primitives, selection, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._array.keys import Key, Picker, check_bounds, parse
+from glarray._array.keys import Key, Picker, check_bounds, parse, sliced
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT32, INT64
 from glarray._graph.limits import MAX_INDEX
@@ -25,26 +25,34 @@ class _Picked(NamedTuple):
 
 
 def read(x: ndarray, key: Any) -> ndarray:
-    parsed = parse(x, key)
-    if parsed.pickers:
-        picked = _pick(_within_reach(parsed))
-        result = primitives.gather(picked.spread, picked.distances)
-    elif parsed.is_element and not parsed.view.shape:
-        result = primitives.copied(parsed.view)
-    else:
-        return parsed.view
-    return primitives.as_scalar(result) if parsed.is_element else result
+    if not (basic := sliced(x, key)):
+        parsed = parse(x, key)
+        if parsed.pickers:
+            picked = _pick(_within_reach(parsed))
+            result = primitives.gather(picked.spread, picked.distances)
+            return primitives.as_scalar(result) if parsed.is_element else result
+        basic = parsed.basic
+    view, is_element = basic
+    return primitives.as_scalar(primitives.copied(view)) if is_element else view
 
 
 def write(x: ndarray, key: Any, value: Any) -> None:
     writes.check_writable(x)
-    parsed = parse(x, key)
-    value = convert.as_array(value, x.device, x.dtype)
-    if not parsed.pickers:
-        if parsed.is_element and not parsed.view.shape and value.shape:
+    if not (basic := sliced(x, key)):
+        parsed = parse(x, key)
+        if parsed.pickers:
+            return _write_picked(parsed, convert.as_array(value, x.device, x.dtype))
+        basic = parsed.basic
+    view, is_element = basic
+    if is_element:
+        value = convert.as_array(value, x.device, x.dtype)
+        if value.shape:
             raise ValueError("setting an array element with a sequence.")
-        writes.assign(parsed.view, value)
-    elif len(parsed.pickers) == 1 and _is_mask(parsed.pickers[0].index) and value.size == 1:
+    writes.assign(view, value)
+
+
+def _write_picked(parsed: Key, value: ndarray) -> None:
+    if len(parsed.pickers) == 1 and _is_mask(parsed.pickers[0].index) and value.size == 1:
         _fill_where(parsed.view, parsed.pickers[0], value)
     else:
         near = _within_reach(parsed)
@@ -89,7 +97,8 @@ def _scatter(key: Key, value: ndarray) -> None:
 def _pick(key: Key, find_repeats: bool = False) -> _Picked:
     view = key.view
     extents, strides = view.shape, view._layout.strides
-    if sum((n - 1) * abs(stride) for n, stride in zip(extents, strides, strict=True)) > MAX_INDEX:
+    first, end = view._layout.reach
+    if end - first > MAX_INDEX + 1:
         raise MemoryError(f"an array that is indexed by arrays has at most {MAX_INDEX:,} elements")
     found = [_positions(picker) for picker in key.pickers]
     try:

@@ -9,7 +9,7 @@ import numpy as np
 from glarray._array import convert, host, primitives, views, writes
 from glarray._array.core import SCALAR, array_of, ndarray
 from glarray._graph.layout import dense
-from glarray._graph.node import Storage
+from glarray._graph.node import cell_of
 
 
 def elements(x: ndarray) -> Iterator[ndarray]:
@@ -24,7 +24,7 @@ def elements(x: ndarray) -> Iterator[ndarray]:
         if x._storage.node is not seen:
             # A loop that writes at every step must not download everything at every step.
             mirror, seen = None, x._storage.node
-            yield primitives.as_scalar(primitives.copied(array_of(Storage(seen), layout, offset)))
+            yield primitives.as_scalar(primitives.copied(array_of(cell_of(seen), layout, offset)))
         else:
             mirror = mirror or host.Mirror(x)
             yield array_of(host.Mirrored(seen, mirror, position), layout, offset, SCALAR)

@@ -11,7 +11,7 @@ from glarray._array.core import SCALAR, ndarray
 from glarray._graph.dtypes import BOOL
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape
 
-_BOUND_TYPES = frozenset({int, type(None)})
+_BOUNDS = frozenset({int, type(None)})
 _INVALID = (
     "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
     "are valid indices"
@@ -36,6 +36,11 @@ class Key(NamedTuple):
     is_element: bool
     """Whether a result with no axes is a scalar, and not a view."""
 
+    @property
+    def basic(self) -> tuple[ndarray, bool]:
+        """What `sliced` would give, for a key with no pickers."""
+        return self.view, self.is_element and not self.view.shape
+
 
 # A view's layout and how far its offset moves, then the other fields of a `Key`.
 _Applied = tuple[Layout, int, list[Picker], int, bool]
@@ -43,32 +48,33 @@ _Applied = tuple[Layout, int, list[Picker], int, bool]
 
 def parse(x: ndarray, key: Any) -> Key:
     items = key if isinstance(key, tuple) else (key,)
-    plain = _plain(items)
-    if plain is None:
-        applied = _apply(x._layout, [_classify(item) for item in items])
-    else:
-        applied = _apply_plain(x._layout, plain)
-    layout, moved, pickers, position, is_element = applied
+    layout, moved, pickers, position, is_element = _apply(x._layout, list(map(_classify, items)))
     return Key(views.view(x, layout, x._offset + moved), pickers, position, is_element)
 
 
-def _plain(items: tuple[Any, ...]) -> tuple[Any, ...] | None:
-    """A key of Python's own integers and slices as a cache key, or None if it holds more."""
+def sliced(x: ndarray, key: Any) -> tuple[ndarray, bool] | None:
+    """The view for a key of Python's own integers and slices, and whether it is one element.
+
+    Such keys are remembered. For any other the result is None.
+    """
     plain = []
-    for item in items:
+    for item in key if type(key) is tuple else (key,):
         if type(item) is slice:
-            item = item.start, item.stop, item.step
-            if not _BOUND_TYPES.issuperset(map(type, item)):
+            start, stop, step = item = item.start, item.stop, item.step
+            if not (type(start) in _BOUNDS and type(stop) in _BOUNDS and type(step) in _BOUNDS):
                 return None
-        elif type(item) not in _BOUND_TYPES and item is not Ellipsis:
+        elif type(item) not in _BOUNDS and item is not Ellipsis:
             return None
         plain.append(item)
-    return tuple(plain)
+    layout, moved, is_element = _apply_plain(x._layout, *plain)
+    return views.view(x, layout, x._offset + moved), is_element
 
 
 @lru_cache(CACHE_SIZE)
-def _apply_plain(layout: Layout, plain: tuple[Any, ...]) -> _Applied:
-    return _apply(layout, [slice(*item) if type(item) is tuple else item for item in plain])
+def _apply_plain(layout: Layout, *plain: Any) -> tuple[Layout, int, bool]:
+    items = [slice(*item) if type(item) is tuple else item for item in plain]
+    view, moved, _, _, is_element = _apply(layout, items)
+    return view, moved, is_element and not view.shape
 
 
 def _classify(item: Any) -> Any:

@@ -5,23 +5,24 @@ layouts is worked out once and looked up afterwards.
 """
 
 import operator
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from glarray._array import convert, host, primitives
-from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
+from glarray._array.core import SCALAR, WRITABLE, ndarray
 from glarray._engine.device import default_device
-from glarray._engine.flush import record
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
-from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
+from glarray._graph.node import Form, Kind, Node, constant_form, form_of, leaf
 
 # Python's numbers are weak: they take the dtype of the array that they meet.
 _WEAK = (int, float, complex)
 _SCALAR_TYPES = frozenset({bool, *_WEAK, *(np.dtype(code).type for code in "?bhilqBHILQefdFD")})
+_PLAIN_TYPES = _SCALAR_TYPES | {ndarray}
 _OPERAND_TYPES = (ndarray, *_WEAK, np.generic, np.ndarray, list, tuple, range)
 _COMPARISONS = {
     "equal": operator.eq,
@@ -38,7 +39,7 @@ _POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 class _Recipe:
     """How to record an op for operands of certain layouts and scalar types."""
 
-    __slots__ = ("access", "direct", "form", "scalars")
+    __slots__ = ("_scalars", "access", "direct", "form")
 
     def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
         arrays = [operand for operand in operands if isinstance(operand, Layout)]
@@ -51,7 +52,7 @@ class _Recipe:
         ]
         spread = tuple(layouts.broadcast(layout, shape) for layout in given)
         self.form = form_of(Kind.MAP, name, dense(device, result, shape), spread, tuple(takes))
-        self.scalars: list[Form] = [constant_form(layout) for layout in given]
+        self._scalars: list[Form] = [constant_form(layout) for layout in given]
         self.access = WRITABLE if shape else SCALAR
         # Whether nothing about the operands' values can call for another op or for an error.
         self.direct = (
@@ -59,6 +60,10 @@ class _Recipe:
             and name != "pow"
             and not (name in _COMPARISONS and {*takes} == {INT64, UINT64})
         )
+
+    def scalar(self, position: int, value: Any) -> Node:
+        form = self._scalars[position]
+        return leaf(form, words_of(value, form.result.dtype))
 
 
 @lru_cache(CACHE_SIZE)
@@ -77,29 +82,28 @@ def _recipe(name: str, *operands: Any) -> _Recipe:
     return _Recipe(name, operands, tuple(map(as_dtype, resolved)))
 
 
-def _prepare(name: str, *values: Any) -> tuple[_Recipe, list[Any]]:
+def _prepare(name: str, *values: Any) -> tuple[_Recipe, Sequence[Any]]:
     """The recipe, and the operands with all but the scalars made into arrays."""
-    operands = [
-        value
-        if type(value) is ndarray or type(value) in _SCALAR_TYPES
-        else convert.as_array(value, convert.device_of(*values))
-        for value in values
-    ]
-    keys: list[Any] = [x._layout if type(x) is ndarray else type(x) for x in operands]
-    return _recipe(name, *keys), operands
+    if not _PLAIN_TYPES.issuperset(map(type, values)):
+        device = convert.device_of(*values)
+        values = tuple(
+            x if type(x) in _PLAIN_TYPES else convert.as_array(x, device) for x in values
+        )
+    keys: list[Any] = [x._layout if type(x) is ndarray else type(x) for x in values]
+    return _recipe(name, *keys), values
 
 
 def _record(recipe: _Recipe, *operands: Any) -> ndarray:
     inputs, offsets = [], []
-    for x, form in zip(operands, recipe.scalars, strict=True):
+    for position, x in enumerate(operands):
         is_array = type(x) is ndarray
-        inputs.append(x._storage.node if is_array else Node(form, words_of(x, form.result.dtype)))
+        inputs.append(x._storage.node if is_array else recipe.scalar(position, x))
         offsets.append(x._offset if is_array else 0)
     result = recipe.form.result
     if not result.size:
         return primitives.constant(0, result.dtype, result.shape, result.device)
-    node = record(recipe.form, tuple(inputs), tuple(offsets) if any(offsets) else ())
-    return array_of(Storage(node), result, 0, recipe.access)
+    moved = tuple(offsets) if any(offsets) else ()
+    return primitives.recorded(recipe.form, tuple(inputs), moved, recipe.access)
 
 
 def unary(name: str, x: Any) -> ndarray:
@@ -108,36 +112,36 @@ def unary(name: str, x: Any) -> ndarray:
     recipe = _recipe(name, x._layout)
     if not recipe.direct:
         return _record(recipe, x)
-    node = record(recipe.form, (x._storage.node,), (x._offset,) if x._offset else ())
-    return array_of(Storage(node), recipe.form.result, 0, recipe.access)
+    offsets = (x._offset,) if x._offset else ()
+    return primitives.recorded(recipe.form, (x._storage.node,), offsets, recipe.access)
 
 
 def operate(name: str, a: Any, b: Any) -> ndarray:
-    """An operator. It is `binary` with the common cases unrolled, and defers to unknown types."""
+    """An operator, of which one side is an array. It defers to types that it does not know."""
     first: Any = type(a)
     second: Any = type(b)
+    offsets: tuple[int, ...]
     try:
-        if first is ndarray and second is ndarray:
+        if first is second:
             recipe = _recipe(name, a._layout, b._layout)
-            inputs, offsets = (a._storage.node, b._storage.node), (a._offset, b._offset)
-        elif first is ndarray and second in _SCALAR_TYPES:
+            inputs = a._storage.node, b._storage.node
+            offsets = (a._offset, b._offset) if a._offset or b._offset else ()
+        elif second in _SCALAR_TYPES:
             recipe = _recipe(name, a._layout, second)
-            form = recipe.scalars[1]
-            inputs = a._storage.node, Node(form, words_of(b, form.result.dtype))
-            offsets = a._offset, 0
-        elif first in _SCALAR_TYPES and second is ndarray:
+            inputs = a._storage.node, recipe.scalar(1, b)
+            offsets = (a._offset, 0) if a._offset else ()
+        elif first in _SCALAR_TYPES:
             recipe = _recipe(name, first, b._layout)
-            form = recipe.scalars[0]
-            inputs = Node(form, words_of(a, form.result.dtype)), b._storage.node
-            offsets = 0, b._offset
+            inputs = recipe.scalar(0, a), b._storage.node
+            offsets = (0, b._offset) if b._offset else ()
         else:
             return _operate_on_others(name, a, b)
     except OverflowError:  # which is no error in a comparison
-        return binary(name, a, b)
-    if not recipe.direct:
-        return binary(name, a, b)
-    node = record(recipe.form, inputs, () if offsets == (0, 0) else offsets)
-    return array_of(Storage(node), recipe.form.result, 0, recipe.access)
+        recipe, (a, b) = _prepare(name, a, b)
+    else:
+        if recipe.direct:
+            return primitives.recorded(recipe.form, inputs, offsets, recipe.access)
+    return _by_values(recipe, a, b)
 
 
 def _operate_on_others(name: str, a: Any, b: Any) -> ndarray:
@@ -153,15 +157,28 @@ def _operate_on_others(name: str, a: Any, b: Any) -> ndarray:
 
 
 def binary(name: str, a: Any, b: Any) -> ndarray:
+    if (type(a) is ndarray and type(b) in _PLAIN_TYPES) or (
+        type(b) is ndarray and type(a) in _PLAIN_TYPES
+    ):
+        return operate(name, a, b)
     recipe, (a, b) = _prepare(name, a, b)
-    if name == "pow":
+    return _by_values(recipe, a, b)
+
+
+def _by_values(recipe: _Recipe, a: Any, b: Any) -> ndarray:
+    if recipe.form.name == "pow":
         return _power(recipe, a, b)
-    if name in _COMPARISONS and _is_integer(a) and _is_integer(b):
+    if recipe.form.name in _COMPARISONS and _is_integer(a) and _is_integer(b):
         return _compare_integers(recipe, a, b)
     return _record(recipe, a, b)
 
 
 def where(condition: Any, a: Any, b: Any) -> ndarray:
+    if type(condition) is type(a) is type(b) is ndarray:
+        recipe = _recipe("where", condition._layout, a._layout, b._layout)
+        if recipe.direct and not (condition._offset or a._offset or b._offset):
+            inputs = condition._storage.node, a._storage.node, b._storage.node
+            return primitives.recorded(recipe.form, inputs, ())
     recipe, operands = _prepare("where", condition, a, b)
     result = _record(recipe, *operands)
     result._access = WRITABLE

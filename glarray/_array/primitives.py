@@ -4,41 +4,43 @@ Arguments are already valid here. Every function returns an array with a new sto
 """
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
 from glarray._array import views
-from glarray._array.core import SCALAR, array_of, ndarray
+from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
 from glarray._engine.device import Device
 from glarray._engine.flush import record
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
-from glarray._graph.layout import Layout, Shape, dense
-from glarray._graph.node import Form, Kind, Node, Storage, constant_form, form_of
+from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
+from glarray._graph.node import Form, Kind, Node, Storage, cell_of, constant_form, form_of, leaf
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
+_allocate = object.__new__
 
 
 def whole(node: Node, layout: Layout | None = None) -> ndarray:
-    return array_of(Storage(node), layout or node.form.result)
+    return array_of(cell_of(node), layout or node.form.result)
 
 
 def as_scalar(x: ndarray) -> ndarray:
     """Mark a new result as the scalar that NumPy would return, if it has no axes."""
-    if not x.shape:
+    if not x._layout.shape:
         x._access = SCALAR
     return x
 
 
 def constant(value: Any, dtype: DType, shape: Shape, device: Device) -> ndarray:
-    return whole(Node(constant_form(dense(device, dtype, shape)), words_of(value, dtype)))
+    return whole(leaf(constant_form(dense(device, dtype, shape)), words_of(value, dtype)))
 
 
 def iota(count: int, device: Device) -> ndarray:
     """0, 1, 2, ... as uint32."""
     if not count:
         return constant(0, UINT32, (0,), device)
-    return whole(Node(form_of(Kind.IOTA, "iota", dense(device, UINT32, (count,)))))
+    return whole(leaf(form_of(Kind.IOTA, "iota", dense(device, UINT32, (count,)))))
 
 
 def derive(
@@ -46,15 +48,27 @@ def derive(
 ) -> Node:
     form = form_of(kind, name, result, tuple(map(_LAYOUT, operands)), detail)
     if not result.size:
-        return Node(constant_form(result), words_of(0, result.dtype))
+        return leaf(constant_form(result), words_of(0, result.dtype))
     offsets = tuple(map(_OFFSET, operands))
     return record(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
 
 
-def derive_from(form: Form, x: ndarray) -> ndarray:
-    """`derive` for a form with one operand that the caller has kept."""
-    node = record(form, (x._storage.node,), (x._offset,) if x._offset else ())
-    return array_of(Storage(node), form.result)
+def recorded(
+    form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...], access: int = WRITABLE
+) -> ndarray:
+    """`whole(record(...))`, spelt out: every operator ends here."""
+    array = _allocate(ndarray)
+    array._storage = cell = Storage()
+    cell.node = record(form, inputs, offsets)
+    array._layout = form.result
+    array._offset = 0
+    array._access = access
+    return array
+
+
+def derive_from(form: Form, x: ndarray, access: int = WRITABLE) -> ndarray:
+    """`derive` for a form with one operand that the caller has kept. The result is not empty."""
+    return recorded(form, (x._storage.node,), (x._offset,) if x._offset else (), access)
 
 
 def is_whole(x: ndarray, node: Node) -> bool:
@@ -65,15 +79,19 @@ def is_whole(x: ndarray, node: Node) -> bool:
 
 def cast(x: ndarray, dtype: DType) -> ndarray:
     """A C-ordered copy. Nodes never change, so the copy of a whole one is that node."""
-    layout, node = x._layout, x._storage.node
-    result = dense(layout.device, dtype, layout.shape)
-    if dtype == layout.dtype and is_whole(x, node):
-        return whole(node, result)
-    return whole(derive(Kind.MAP, "copy", result, [x], (dtype,)))
+    form, node = _cast_form(x._layout, dtype), x._storage.node
+    if dtype == x._layout.dtype and is_whole(x, node):
+        return whole(node, form.result)
+    return derive_from(form, x) if form.result.size else constant(0, dtype, x.shape, x.device)
+
+
+@lru_cache(CACHE_SIZE)
+def _cast_form(layout: Layout, dtype: DType) -> Form:
+    return form_of(Kind.MAP, "copy", dense(layout.device, dtype, layout.shape), (layout,), (dtype,))
 
 
 def copied(x: ndarray) -> ndarray:
-    return cast(x, x.dtype)
+    return cast(x, x._layout.dtype)
 
 
 def reshaped(x: ndarray, shape: Shape) -> ndarray:
@@ -101,16 +119,31 @@ def gather(source: ndarray, distances: ndarray) -> ndarray:
 
 def rolled(x: ndarray, shifts: Shape) -> ndarray:
     """Each shift lies in the range of its axis."""
-    if not any(shifts):
-        return copied(x)
-    return whole(derive(Kind.ROLL, "roll", dense(x.device, x.dtype, x.shape), [x], shifts))
+    form = _roll_form(x._layout, shifts)
+    return derive_from(form, x) if form else copied(x)
+
+
+@lru_cache(CACHE_SIZE)
+def _roll_form(layout: Layout, shifts: Shape) -> Form | None:
+    if not layout.size or not any(shifts):
+        return None
+    result = dense(layout.device, layout.dtype, layout.shape)
+    return form_of(Kind.ROLL, "roll", result, (layout,), shifts)
 
 
 def overlay(background: ndarray, value: ndarray, starts: Shape) -> ndarray:
     """`background` with the box that begins at `starts` replaced by `value`, cast to its dtype."""
-    if not value.size:
+    under, over = background._layout, value._layout
+    if not over.size:
         return copied(background)
-    if value.shape == background.shape:
-        return cast(value, background.dtype)
+    if over.shape == under.shape:
+        return cast(value, under.dtype)
+    form, offsets = overlay_form(under, over, starts), (background._offset, value._offset)
+    inputs = background._storage.node, value._storage.node
+    return recorded(form, inputs, offsets if any(offsets) else ())
+
+
+@lru_cache(CACHE_SIZE)
+def overlay_form(background: Layout, value: Layout, starts: Shape) -> Form:
     result = dense(background.device, background.dtype, background.shape)
-    return whole(derive(Kind.OVERLAY, "overlay", result, [background, value], starts))
+    return form_of(Kind.OVERLAY, "overlay", result, (background, value), starts)

@@ -6,13 +6,13 @@ from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, array_of, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Layout, Shape
-from glarray._graph.node import Storage
+from glarray._graph.node import cell_of
 
 
 def view(x: ndarray, layout: Layout, offset: int, read_only: bool = False) -> ndarray:
     storage, access = x._storage, x._access
     if access == SCALAR:  # it must never change, so what is made from it gets a cell of its own
-        storage, access = Storage(storage.node), WRITABLE if layout.shape else SCALAR
+        storage, access = cell_of(storage.node), WRITABLE if layout.shape else SCALAR
     return array_of(
         storage, layout, offset if layout.size else 0, READ_ONLY if read_only else access
     )

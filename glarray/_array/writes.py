@@ -8,11 +8,12 @@ import numpy as np
 
 from glarray._array import convert, maps, primitives, tuned, views
 from glarray._array.core import READ_ONLY, SCALAR, ndarray
+from glarray._engine.flush import record
 from glarray._gl.context import lock
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.node import Kind, Node, check_same_device
+from glarray._graph.node import Form, Kind, Node, check_same_device
 
 
 def check_writable(target: ndarray) -> None:
@@ -30,10 +31,11 @@ def warn_if_discarding(source: DType, target: DType) -> None:
 
 def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
     """A value to be written into `target`, broadcast to `shape` as assignment does it."""
-    array = convert.as_array(value, target.device, target.dtype)
-    check_same_device("assignment", array._layout, target._layout)
-    warn_if_discarding(array.dtype, target.dtype)
-    if array.shape == shape:
+    layout = target._layout
+    array = convert.as_array(value, layout.device, layout.dtype)
+    check_same_device("assignment", array._layout, layout)
+    warn_if_discarding(array._layout.dtype, layout.dtype)
+    if array._layout.shape == shape:
         return array
     spare = array.ndim - len(shape)
     if spare > 0 and set(array.shape[:spare]) == {1}:
@@ -44,8 +46,10 @@ def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
 def assign(target: ndarray, value: Any) -> None:
     """`target[...] = value`."""
     check_writable(target)
-    value = fitted(value, target, target.shape)
-    if not target.size:
+    layout = target._layout
+    if type(value) is not ndarray or value._layout is not layout:
+        value = fitted(value, target, layout.shape)
+    if not layout.size:
         return
     # Threads that write different parts of one array must not lose each other's writes.
     with lock:
@@ -59,14 +63,18 @@ def _is_same_view(a: ndarray, b: ndarray) -> bool:
 
 
 def _overwritten(target: ndarray, value: ndarray) -> Node:
-    old = target._storage.node
+    old, new = target._storage.node, value._storage.node
     held = old.form.result
+    if target._layout is held is value._layout is new.form.result:
+        return new
     # Most of the array is replaced in one fusable pass. Less of it is replaced in place.
-    most = 2 * target.size >= held.size and target.dtype == held.dtype
+    most = 2 * target._layout.size >= held.size and target._layout.dtype == held.dtype
     if most and (boxed := _as_overlay(held, target._layout, target._offset, value._layout)):
-        background, starts, laid, moved = boxed
-        value = views.view(value, laid, value._offset + moved)
-        return primitives.overlay(primitives.whole(old, background), value, starts)._storage.node
+        form, laid, moved = boxed
+        offset = value._offset + moved
+        if form is None:
+            return primitives.cast(views.view(value, laid, offset), held.dtype)._storage.node
+        return record(form, (old, new), (0, offset) if offset else ())
     if not target.device.limits.cooperative:
         return _gathered_back(target, None, value)
     return primitives.derive(Kind.UPDATE, "update", held, [target, _apart(value, target)])
@@ -75,19 +83,20 @@ def _overwritten(target: ndarray, value: ndarray) -> Node:
 @lru_cache(CACHE_SIZE)
 def _as_overlay(
     held: Layout, target: Layout, offset: int, value: Layout
-) -> tuple[Layout, Shape, Layout, int] | None:
-    """The old array, the box's start, the value in the box's shape, and its offset's move."""
+) -> tuple[Form | None, Layout, int] | None:
+    """The overlay, or None for all of the array; the value in its shape; that view's move."""
     backwards = [axis for axis, stride in enumerate(target.strides) if stride < 0]
     order = sorted(range(len(target.shape)), key=lambda axis: -abs(target.strides[axis]))
     (target, shifted), (value, moved) = (layouts.flip(x, backwards) for x in (target, value))
     target, value = (layouts.permute(x, order) for x in (target, value))
     if target.size == held.size and target.contiguous:
-        return dense(held.device, held.dtype, value.shape), (), value, moved
+        return None, value, moved
     box = layouts.as_box(target, offset + shifted, held.size)
     laid = box and layouts.reshape(value, box.extents)
     if not box or not laid:
         return None
-    return dense(held.device, held.dtype, box.whole), box.starts, laid, moved
+    background = dense(held.device, held.dtype, box.whole)
+    return primitives.overlay_form(background, laid, box.starts), laid, moved
 
 
 def _apart(value: ndarray, target: ndarray) -> ndarray:
@@ -161,7 +170,10 @@ def in_place(name: str, target: ndarray, other: Any) -> ndarray:
     result = maps.operate(name, target, other)
     if target._access == SCALAR or result is NotImplemented:
         return result
-    deliver(name, result, target)
+    if result._layout is target._layout:
+        assign(target, result)
+    else:
+        deliver(name, result, target)
     return target
 
 

@@ -1,17 +1,16 @@
 """The plan cache, and running a plan."""
 
+import itertools
 import math
-import signal
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from glarray._engine.device import Device
+from glarray._engine.interrupts import Uninterrupted
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Range, Work
 from glarray._gl.counters import counters
@@ -49,6 +48,7 @@ class Executable:
         device: Device = snapshot.nodes[0].form.result.device
         structure, positions = snapshot.structure()
         self.plan = plan = schedule(structure, device.limits)
+        self.last_use = 0
         self._context = device._context
         self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
         self._results = [(positions[slot], buffer) for slot, buffer in plan.results]
@@ -83,7 +83,7 @@ class Executable:
             ]
             context.programs.trim()
             programs = [context.programs.get(call.source) for call in self.calls]
-            with _uninterrupted() if self._overwrites else _NO_GUARD:
+            with Uninterrupted() if self._overwrites else _NO_GUARD:
                 for program, call in zip(programs, self.calls, strict=True):
                     arguments = program, parameters[call.first_byte :], buffers, call.work
                     if on_launch:
@@ -120,7 +120,8 @@ def _work(launch: Launch) -> Work:
     return Work(tuple(inputs), tuple(outputs), kernel.groups, points, bands)
 
 
-plans: OrderedDict[Hashable, Executable] = OrderedDict()
+plans: dict[Hashable, Executable] = {}
+_uses = itertools.count()
 
 
 def executable(snapshot: Snapshot) -> Executable:
@@ -129,26 +130,9 @@ def executable(snapshot: Snapshot) -> Executable:
     if prepared is None:
         dialect = snapshot.nodes[0].form.result.device._dialect
         counters.plans += 1
-        prepared = plans[snapshot.key] = Executable(snapshot, dialect)
-        if len(plans) > _KEPT_PLANS:
-            plans.popitem(last=False)
-    else:
-        plans.move_to_end(snapshot.key)
+        prepared = Executable(snapshot, dialect)
+        if len(plans) >= _KEPT_PLANS:
+            del plans[min(plans.items(), key=lambda entry: entry[1].last_use)[0]]
+        plans[snapshot.key] = prepared
+    prepared.last_use = next(_uses)  # moving it within the cache would hash the long key again
     return prepared
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back. A plan that has overwritten an input cannot be run a second time."""
-    handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
-        return
-    received = []
-    signal.signal(signal.SIGINT, lambda *arguments: received.append(arguments))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if received:
-            handler(*received[0])

@@ -123,7 +123,12 @@ def record(form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = ()) 
     """A new pending node. `offsets` is empty if all are zero."""
     if len(_recent) >= backlog.review_at:
         backlog.review()
-    node = Node(form, None, inputs, offsets, next(_serials))
+    node = Node()
+    node.form = form
+    node.data = None
+    node.inputs = inputs
+    node.offsets = offsets
+    node.serial = next(_serials)
     _recent.append(ref(node))
     if on_record:
         on_record(node)

@@ -13,7 +13,7 @@ from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
 from glarray._graph.dtypes import FLOAT32, FLOAT64, UINT32, DType
 from glarray._graph.layout import dense, strided
-from glarray._graph.node import Kind, Node, form_of, stored_form
+from glarray._graph.node import Kind, form_of, leaf, stored_form
 
 _SAMPLES = 1024
 _RESULTS = 4
@@ -59,13 +59,14 @@ def _traits(device: Device, dtype: DType) -> list[str]:
 def _run(device: Device, pairs: np.ndarray) -> np.ndarray:
     """For each pair: a / b, sqrt(a), a * b, and the error of that product according to fma."""
     context, dtype, shape = device._context, pairs.dtype, (_RESULTS, _SAMPLES)
-    samples = Node(stored_form(dense(device, dtype, pairs.shape)), context.allocate(pairs.nbytes))
+    samples = leaf(stored_form(dense(device, dtype, pairs.shape)), context.allocate(pairs.nbytes))
     context.write(samples.data, pairs.reshape(-1).view(np.uint8))
-    which = Node(form_of(Kind.IOTA, "iota", dense(device, UINT32, (_RESULTS,))))
+    which = leaf(form_of(Kind.IOTA, "iota", dense(device, UINT32, (_RESULTS,))))
     row, column = strided(device, dtype, shape, (0, 1)), strided(device, UINT32, shape, (1, 0))
     result = dense(device, dtype, shape)
     form = form_of(Kind.MAP, "probe", result, (column, row, row), (UINT32, dtype, dtype))
-    node = Node(form, None, (which, samples, samples), (0, 0, _SAMPLES), serial=1)
+    node = leaf(form)  # and not recorded, which could start a flush
+    node.inputs, node.offsets, node.serial = (which, samples, samples), (0, 0, _SAMPLES), 1
     snapshot = Snapshot([node])
     Executable(snapshot, device._unprobed).run(snapshot)
     results = np.empty(shape, dtype)

@@ -4,46 +4,38 @@ Whether anything outside the graph still needs a node is read from its reference
 edge is exactly one reference, so any beyond those come from an array, from another pending node
 or from a thread that is in the middle of an operation. An unexplained reference can only make us
 keep a value that we could have dropped, and recording pays nothing for the bookkeeping.
-
-This runs at every flush, warm or not, so its loops are left to built-ins wherever they can be.
 """
 
 from collections.abc import Collection, Hashable, Iterator
-from itertools import chain, compress, count, islice
-from operator import attrgetter, sub
+from itertools import count
+from operator import sub
 from sys import getrefcount
 
 from glarray._graph.limits import RANGE_ALIGNMENT
 from glarray._graph.node import Node
 from glarray._schedule.graph import ALWAYS_STORED, Demand, Structure, is_addressed
 
-_FORM, _INPUTS, _OFFSETS = map(attrgetter, ("form", "inputs", "offsets"))
-
 
 class Snapshot:
     """The graph behind `wanted` and `roots`. The list of roots is emptied, so as not to count."""
 
     def __init__(self, wanted: Collection[Node], roots: list[Node] | None = None) -> None:
-        edges = _count_edges([*wanted, *(roots or ())])
+        edges = _count_edges([*wanted, *roots] if roots else wanted)
         if roots:
             roots.clear()
         outside = map(sub, list(map(getrefcount, edges)), edges.values())
         # The first entry is a node that nothing else refers to, which calibrates the count.
         self._shared = bytes(map(next(outside).__lt__, outside))
-        self.nodes: list[Node] = list(islice(edges, 1, None))
+        self.nodes = nodes = list(edges)[1:]
         """In the order in which they were found, the wanted ones first."""
         self._wanted = len(set(wanted))
         self._supplied: dict[int, int] = {}
-        has_offsets = list(map(_OFFSETS, self.nodes))
-        self._offsets = {
-            position: self._symbolic(self.nodes[position])
-            for position in compress(count(), has_offsets)
-        }
-        positions = dict(zip(self.nodes, count(), strict=False))
+        self._offsets = [self._symbolic(node) if node.offsets else () for node in nodes]
+        positions = dict(zip(nodes, count(), strict=False))
         self.key: Hashable = (
-            tuple(map(_FORM, self.nodes)),
-            tuple(map(positions.__getitem__, chain.from_iterable(map(_INPUTS, self.nodes)))),
-            tuple(self._offsets.items()),
+            tuple([node.form for node in nodes]),
+            tuple([positions[source] for node in nodes for source in node.inputs]),
+            tuple(self._offsets),
             self._shared,
             self._wanted,
         )
@@ -64,7 +56,7 @@ class Snapshot:
             (
                 self.nodes[position].form,
                 tuple(slots[source] for source in self.nodes[position].inputs),
-                self._offsets.get(position, ()),
+                self._offsets[position],
                 Demand.WANTED if position < self._wanted else self._shared[position],
             )
             for position in order
@@ -77,7 +69,7 @@ class Snapshot:
         Equal offsets share a symbol. All that a plan assumes about overlap is therefore in its
         key, and it assumes no alignment of a symbol.
         """
-        offsets, supplied = list(node.offsets), self._supplied
+        offsets, supplied = node.offsets, self._supplied
         for position, source in enumerate(node.inputs):
             if offsets[position] and (
                 source.form.kind in ALWAYS_STORED or is_addressed(node.form, position)
@@ -85,19 +77,19 @@ class Snapshot:
                 held = source.form.result
                 if held.nbytes > held.device._context.limits.binding_bytes - RANGE_ALIGNMENT:
                     continue  # which part of it to bind depends on the offset
-                offsets[position] = ~supplied.setdefault(offsets[position], len(supplied))
-        return tuple(offsets)
+                symbol = ~supplied.setdefault(offsets[position], len(supplied))
+                offsets = (*offsets[:position], symbol, *offsets[position + 1 :])
+        return offsets
 
 
-def _count_edges(roots: list[Node]) -> dict[Node, int]:
-    edges = dict.fromkeys([Node(roots[0].form), *roots], 0)
-    pending = list(edges)
+def _count_edges(roots: Collection[Node]) -> dict[Node, int]:
+    edges = dict.fromkeys([Node(), *roots], 0)
+    pending = list(edges)[1:]
     for node in pending:
         for source in node.inputs:
             if source in edges:
                 edges[source] += 1
             else:
                 edges[source] = 1
-                if source.inputs:
-                    pending.append(source)
+                pending.append(source)
     return edges

@@ -10,7 +10,7 @@ from glarray._engine.device import Device
 from glarray._engine.flush import backlog, compute
 from glarray._gl.counters import counters
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import Node, stored_form
+from glarray._graph.node import Node, leaf, stored_form
 
 _downloads_allowed = ContextVar("downloads_allowed", default=True)
 
@@ -32,7 +32,7 @@ def upload(host: np.ndarray, device: Device) -> Node:
         context.write(buffer, np.ascontiguousarray(host).reshape(-1).view(np.uint8))
         counters.uploads += 1
         backlog.watch_memory()
-    return Node(stored_form(dense(device, host.dtype, host.shape)), buffer)
+    return leaf(stored_form(dense(device, host.dtype, host.shape)), buffer)
 
 
 def download(node: Node, layout: Layout, offset: int, readback: bool = False) -> np.ndarray:

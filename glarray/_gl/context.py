@@ -21,16 +21,23 @@ _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 # One lock guards every context and every graph. GL ignores a call from a thread on which the
 # context is not current, and reports nothing.
 lock = threading.RLock()
-_opened_by: int | None = None
+_opened = _forked = False
+
+
+def _after_fork() -> None:
+    global _forked
+    _forked = _opened
+    lock._at_fork_reinit()  # type: ignore[attr-defined]
+
 
 # A daemon thread that is inside the driver while the interpreter unloads it would crash.
 atexit.register(lock.acquire)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lock._at_fork_reinit)  # type: ignore[attr-defined]
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def refuse_forked_child() -> None:
-    if _opened_by is not None and _opened_by != os.getpid():
+    if _forked:
         raise DeviceError(
             "OpenGL hangs in a process forked after glarray opened a device; "
             "use the 'spawn' start method of multiprocessing"
@@ -66,8 +73,8 @@ class Context(ABC):
     """If arrays are textures, their rows hold 2 to this power texels."""
 
     def __init__(self, system: WindowSystem, gl: Any) -> None:
-        global _opened_by
-        _opened_by = os.getpid()
+        global _opened
+        _opened = True
         self._system = system
         self._gl = gl
         self._functions = functions.Functions(gl)

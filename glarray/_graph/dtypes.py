@@ -22,6 +22,7 @@ _CODES = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"
 SUPPORTED: tuple[DType, ...] = tuple(map(np.dtype, _CODES))
 
 _BY_KIND_AND_SIZE = {(dtype.kind, dtype.itemsize): dtype for dtype in SUPPORTED}
+_BY_IDENTITY = {id(spec): dtype for dtype in SUPPORTED for spec in (dtype, dtype.type)}
 _PACKERS = {
     np.dtype(code): struct.Struct(f"={code}{'x' * (4 - struct.calcsize(code))}").pack
     for code in "bhiqBHIQfd"
@@ -39,6 +40,8 @@ _REFUSED = {
 
 def as_dtype(spec: Any) -> DType:
     """The one native-order dtype object for anything that `numpy.dtype` accepts."""
+    if (known := _BY_IDENTITY.get(id(spec))) is not None:
+        return known
     dtype = np.dtype(spec)
     try:
         return _BY_KIND_AND_SIZE[dtype.kind, dtype.itemsize]

@@ -35,6 +35,10 @@ class Limits:
     software: bool
     """Whether shaders run on the CPU, where compiling costs more than unrolling gains."""
 
+    def __hash__(self) -> int:
+        """Quicker than the generated one, and looked at for every reduction."""
+        return self.binding_bytes
+
     def binds(self, nbytes: int) -> bool:
         """Whether one binding holds this much of an array."""
         return padded(nbytes) <= self.binding_bytes

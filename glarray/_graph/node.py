@@ -100,19 +100,11 @@ class Node:
 
     __slots__ = ("__weakref__", "data", "form", "inputs", "offsets", "serial")
 
-    def __init__(
-        self,
-        form: Form,
-        data: Any = None,
-        inputs: tuple["Node", ...] = (),
-        offsets: tuple[int, ...] = (),
-        serial: int = 0,
-    ) -> None:
-        self.form = form
-        self.data = data
-        self.inputs = inputs
-        self.offsets = offsets
-        self.serial = serial
+    form: Form
+    data: Any
+    inputs: tuple["Node", ...]
+    offsets: tuple[int, ...]
+    serial: int
 
     def settle(self, buffer: Any) -> None:
         """Keep the computed value and drop the way to it."""
@@ -127,5 +119,21 @@ class Storage:
 
     __slots__ = ("node",)
 
-    def __init__(self, node: Node) -> None:
-        self.node = node
+    node: Node
+
+
+# Every operation makes one of each, and an `__init__` would more than double the cost of that.
+def leaf(form: Form, data: Any = None) -> Node:
+    """A node with no inputs."""
+    node = Node()
+    node.form = form
+    node.data = data
+    node.inputs = node.offsets = ()
+    node.serial = 0
+    return node
+
+
+def cell_of(node: Node) -> Storage:
+    cell = Storage()
+    cell.node = node
+    return cell

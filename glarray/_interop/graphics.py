@@ -18,7 +18,7 @@ from glarray._gl import exchange, sharing
 from glarray._gl.pool import Buffer
 from glarray._graph.dtypes import FLOAT32, INT32, DType, as_dtype
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import Node, stored_form
+from glarray._graph.node import Node, leaf, stored_form
 
 __all__ = ["from_gl_buffer", "from_gl_texture", "to_gl_buffer", "to_gl_texture"]
 
@@ -159,7 +159,7 @@ def _beside(target: Any, x: ArrayLike) -> ndarray:
 
 def _stored(layout: Layout, buffer: Buffer) -> ndarray:
     backlog.watch_memory()
-    return primitives.whole(Node(stored_form(layout), buffer))
+    return primitives.whole(leaf(stored_form(layout), buffer))
 
 
 def _computed(node: Node) -> Buffer:

@@ -21,7 +21,7 @@ from glarray._gl.pool import Buffer
 from glarray._gl.shaders import Block, ComputeShader, Shader, Variable
 from glarray._graph.layout import Shape, dense
 from glarray._graph.limits import MAX_INDEX
-from glarray._graph.node import Kind, Node, Storage, stored_form
+from glarray._graph.node import Kind, Node, cell_of, leaf, stored_form
 from glarray._interop.arguments import numbers, snapshot
 from glarray._interop.declarations import Declaration, declarations, tidied, without_comments
 from glarray._numpy.aliasing import shares_memory
@@ -163,7 +163,7 @@ class Kernel:
         if count:
             buffers = _buffers(arrays)
             buffer = shader.run(shape[-1], count // shape[-1], buffers, self._divisors, uniforms)
-            words = primitives.whole(Node(stored_form(layout), buffer))
+            words = primitives.whole(leaf(stored_form(layout), buffer))
             backlog.watch_memory()
         else:
             words = primitives.constant(0, layout.dtype, layout.shape, device)
@@ -301,7 +301,7 @@ def _is_sole_owner(x: ndarray) -> bool:
     """Whether the array is all of a buffer that no copy and no pending result will ever read."""
     if not primitives.is_whole(x, _node(x)):
         return False
-    alone = Storage(Node(_node(x).form))
+    alone = cell_of(leaf(_node(x).form))
     return getrefcount(x._storage.node) == getrefcount(alone.node)
 
 

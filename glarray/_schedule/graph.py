@@ -20,6 +20,8 @@ Structure: TypeAlias = tuple[tuple[Form, tuple[int, ...], tuple[int, ...], int],
 
 WRITES = (Kind.UPDATE, Kind.SCATTER)
 ALWAYS_STORED = (Kind.STORED, Kind.TUNED, *WRITES)
+_ADDRESS_ALL = (Kind.TUNED,)
+_ADDRESS_FIRST = (Kind.TUNED, Kind.GATHER, *WRITES)
 
 
 class Edge(NamedTuple):
@@ -50,8 +52,7 @@ class Vertex(NamedTuple):
 
 def is_addressed(consumer: Form, position: int) -> bool:
     """Whether a node treats this operand as memory, and not as values."""
-    kind = consumer.kind
-    return kind is Kind.TUNED or (position == 0 and (kind is Kind.GATHER or kind in WRITES))
+    return consumer.kind in (_ADDRESS_ALL if position else _ADDRESS_FIRST)
 
 
 def parse(structure: Structure) -> list[Vertex]:
