@@ -5,7 +5,7 @@ import pytest
 
 import glarray as gl
 from glarray._algorithms import loops
-from glarray._algorithms.factorizations import jacobi
+from glarray._algorithms.factorizations import jacobi, strips
 from glarray._engine import flush
 from tests.support import assert_same, sample
 
@@ -26,8 +26,8 @@ def sizes(*small, large):
     )
 
 
-SQUARE = sizes((21, 21), (10, 10), large=(500, 500))
-OBLONG = sizes((30, 21), (7, 10), large=(500, 500))
+SQUARE = sizes((21, 21), (17, 17), large=(500, 500))
+OBLONG = sizes((30, 21), (17, 19), large=(500, 500))
 
 
 def adjoint(a):
@@ -98,6 +98,7 @@ def size(a):
 
 
 @SQUARE
+@pytest.mark.usefixtures("either_form")
 def test_solve_and_slogdet(dtype, shape):
     stack = Stack(shape, dtype, without=SINGULAR)
     a, b = stack.a, sample((shape[0], 2), dtype, seed=1)
@@ -110,6 +111,7 @@ def test_solve_and_slogdet(dtype, shape):
 
 
 @SQUARE
+@pytest.mark.usefixtures("either_form")
 def test_cholesky(dtype, shape):
     def positive(a):
         _, s, vh = np.linalg.svd(a)
@@ -122,6 +124,7 @@ def test_cholesky(dtype, shape):
 
 
 @OBLONG
+@pytest.mark.usefixtures("either_form")
 def test_qr(dtype, shape):
     stack = Stack(shape, dtype)
     q, r = stack.run(gl.linalg.qr, "complete")
@@ -131,6 +134,7 @@ def test_qr(dtype, shape):
 
 
 @SQUARE
+@pytest.mark.usefixtures("either_form")
 def test_eigh(dtype, shape):
     def hermitian(a):
         _, s, vh = np.linalg.svd(a)
@@ -145,6 +149,7 @@ def test_eigh(dtype, shape):
 
 
 @OBLONG
+@pytest.mark.usefixtures("either_form")
 def test_svd(dtype, shape):
     stack, rank = Stack(shape, dtype), min(shape)
     u, values, vh = stack.run(gl.linalg.svd)
@@ -153,6 +158,53 @@ def test_svd(dtype, shape):
     stack.assert_orthonormal(adjoint(vh))
     stack.assert_small(u[..., :rank] * values[:, None] @ vh[:, :rank] - stack.a, size(stack.a))
     stack.assert_small(values - np.linalg.svdvals(stack.a), size(values))
+
+
+@pytest.mark.compute
+@pytest.mark.parametrize(
+    ("dtype", "count", "n", "sides"),
+    [
+        ("float32", 3, 37, 40),
+        ("float32", 70, 8, 1),
+        ("float32", 3, 3, 600),
+        ("complex128", 13, 17, 2),
+        pytest.param("float64", 3, 1100, 50, marks=pytest.mark.large),
+        pytest.param("complex64", 5000, 33, 33, marks=pytest.mark.large),
+    ],
+)
+def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device, monkeypatch):
+    a, b = sample((count, n, n), dtype), sample((count, n, sides), dtype, seed=1)
+    positive = a @ adjoint(a) + np.eye(n, dtype=dtype)
+    positive[:, 0, 1:] = np.nan  # which is not to be read
+    spoilt = a / n**0.5
+    spoilt[0, -1], spoilt[1, n // 2, 1] = spoilt[0, 0], np.nan
+
+    def results():
+        return gl.linalg.solve(a, b), gl.linalg.cholesky(positive), *gl.linalg.slogdet(spoilt)
+
+    tuned = results()
+    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
+    for got, want in zip(tuned, results(), strict=True):
+        assert_same(got, want)
+
+
+@pytest.mark.compute
+def test_tuned_qr_of_the_longest_columns_stays_within_the_loop_limit():
+    a = sample((strips._MOST_ROWS, 2 * strips.WIDTH + 1), "f4")
+    for got, want in zip(gl.linalg.qr(a), np.linalg.qr(a), strict=True):
+        assert_same(got, want, atol=1e-6 * np.linalg.norm(want[:, 0]))
+
+
+@pytest.mark.compute
+@pytest.mark.parametrize("shape", [(150, 3, 3), (2, 50, 50)])
+def test_tuned_rotations_with_many_tiles_to_a_group_or_to_a_matrix(shape):
+    a = sample(shape, "f4")
+    a += a.mT
+    (values, vectors), (u, lengths, vh) = gl.linalg.eigh(a), gl.linalg.svd(a)
+    for left, middle, right in (vectors, values, vectors.mT), (u, lengths, vh):
+        left, middle, right = map(np.asarray, (left, middle, right))
+        assert_same(left * middle[:, None] @ right, a, atol=2e-5)
+        assert_same(left @ left.mT, np.ones_like(a) * np.eye(shape[1], dtype="f4"), atol=5e-6)
 
 
 def test_least_squares_with_many_rows():
@@ -181,7 +233,8 @@ def spent_on(name, n):
 
 
 @pytest.mark.parametrize("name", FACTORIZATIONS)
-def test_only_dispatches_grow_with_the_size(name):
+def test_only_dispatches_grow_with_the_size(name, device, monkeypatch):
+    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
     small, large, again = (spent_on(name, n) for n in (21, 29, 29))
     assert large.dispatches > small.dispatches > 21
     assert small.compiles <= 32  # from cold, svd takes 27: it is two QRs and the rotations
@@ -191,6 +244,15 @@ def test_only_dispatches_grow_with_the_size(name):
     assert large.readbacks <= (1 if name in FACTORIZATIONS[:3] else 12)
 
 
+@pytest.mark.compute
+@pytest.mark.parametrize("name", FACTORIZATIONS[:3])
+def test_a_tuned_factorization_is_a_dispatch_for_each_strip(name):
+    small, large, again = (spent_on(name, n * strips.WIDTH) for n in (2, 4, 4))
+    assert large.dispatches <= small.dispatches + 2 <= 12
+    assert (again.plans, again.compiles) == (0, 0)
+
+
+@pytest.mark.usefixtures("either_form")
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
 def test_input_that_is_not_finite_ends(bad):
     a = np.eye(21, dtype="f4")
@@ -201,6 +263,7 @@ def test_input_that_is_not_finite_ends(bad):
     assert not np.isfinite(np.asarray(gl.linalg.qr(a).R)).all()
 
 
+@pytest.mark.usefixtures("either_form")
 def test_running_out_of_sweeps_is_an_error(monkeypatch):
     monkeypatch.setattr(jacobi, "MAX_SWEEPS", 1)
     for name in ("eigh", "svd"):

@@ -1,6 +1,7 @@
-"""Loops whose body is recorded once. Every step after that only runs the body's plan again."""
+"""Loops of many short steps, with as little as possible of each step left to the host."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, wraps
 
 from glarray._array import primitives
 from glarray._array.core import ndarray
@@ -9,7 +10,8 @@ from glarray._engine.flush import compute
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
 from glarray._graph.dtypes import INT32, words_of
-from glarray._graph.node import Kind, leaf
+from glarray._graph.layout import CACHE_SIZE, Layout
+from glarray._graph.node import Form, Kind, leaf
 
 Body = Callable[..., Sequence[ndarray]]
 
@@ -17,7 +19,8 @@ Body = Callable[..., Sequence[ndarray]]
 def repeat(body: Body, steps: range, *state: ndarray) -> Sequence[ndarray]:
     """`for k in steps: state = body(k, *state)`, where `k` is a 0-d int32 array.
 
-    The body gives new arrays of the state's shapes and dtypes. It may not read anything back.
+    The body is recorded once, and each step runs its plan. It gives new arrays of the state's
+    shapes and dtypes, may not read anything back, and has to be far shorter than a full backlog.
     """
     if not steps or not all(x.size for x in state):
         return state
@@ -50,3 +53,30 @@ def _recorded(body: Body, *arguments: ndarray) -> list[ndarray]:
         results = list(map(primitives.copied, body(*arguments)))
         if counters.dispatches == dispatches:
             return results
+
+
+def remembered(launch: Callable[..., ndarray]) -> Callable[..., ndarray]:
+    """Makes a function that records one tuned launch as cheap as an operator, from its second call.
+
+    Its positional arguments are the launch's arrays, starting with any that is updated. Nothing
+    but their layouts and the keyword arguments may bear on the launch.
+    """
+
+    @lru_cache(CACHE_SIZE)
+    def forms(*_layouts: Layout, **_arguments: Hashable) -> list[Form]:
+        return []
+
+    @wraps(launch)
+    def again(*arrays: ndarray, **arguments: Hashable) -> ndarray:
+        known = forms(*[x._layout for x in arrays], **arguments)
+        nodes, offsets = tuple([x._storage.node for x in arrays]), [x._offset for x in arrays]
+        if known:
+            return primitives.recorded(known[0], nodes, tuple(offsets) if any(offsets) else ())
+        result = launch(*arrays, **arguments)
+        node = result._storage.node
+        form = node.form
+        if form.kind is Kind.TUNED and node.inputs == nodes:  # another thread may have computed it
+            known.append(form)
+        return result
+
+    return again

@@ -1,5 +1,6 @@
 """Cholesky's factorization, Gaussian elimination with partial pivoting, and back substitution."""
 
+from glarray._algorithms.factorizations import strips
 from glarray._algorithms.factorizations.stacks import (
     along,
     diagonal,
@@ -9,6 +10,7 @@ from glarray._algorithms.factorizations.stacks import (
     sqrt,
     swapped,
 )
+from glarray._algorithms.factorizations.strips import Strips
 from glarray._algorithms.loops import repeat
 from glarray._array.core import ndarray
 from glarray._array.maps import where
@@ -22,11 +24,15 @@ def cholesky(a: ndarray) -> tuple[ndarray, ndarray]:
         column = pick(a, i, k) / sqrt(real(pick(a, k, k)))
         return [where(j > k, a - column * column.conj().mT, a)]
 
-    (a,) = repeat(step, range(a.shape[1] - 1), a)
+    steps = a.shape[1] - 1
+    if strips.suit(a):
+        below = a = Strips.of(a).factored("cholesky", steps).matrices
+    else:
+        (a,) = repeat(step, range(steps), a)
+        below = a / sqrt(real(diagonal(a)))
     i, j = indices(a)
     pivots = real(diagonal(a))
-    roots = sqrt(pivots)
-    return where(i > j, a / roots, where(i == j, roots, 0)), pivots
+    return where(i > j, below, where(i == j, sqrt(pivots), 0)), pivots
 
 
 def eliminate(a: ndarray) -> ndarray:
@@ -34,6 +40,8 @@ def eliminate(a: ndarray) -> ndarray:
 
     What is left below the diagonal means nothing.
     """
+    if strips.suit(a):
+        return Strips.of(a, spare_rows=1).factored("eliminate", a.shape[1] - 1).matrices
 
     def step(k: ndarray, a: ndarray) -> list[ndarray]:
         i, j = indices(a)
@@ -50,6 +58,11 @@ def eliminate(a: ndarray) -> ndarray:
 
 def substitute(upper: ndarray, b: ndarray) -> ndarray:
     """The solution of a system whose matrix is the upper triangle of `upper`."""
+    if strips.suit(b):
+        # In reverse order, the matrix is lower triangular.
+        n = b.shape[1]
+        lower = upper[:, ::-1, n - 1 :: -1]
+        return Strips.of(b[:, ::-1]).transformed("substitute", n, lower).matrices[:, ::-1]
 
     def step(k: ndarray, b: ndarray) -> list[ndarray]:
         i, j = indices(b)

@@ -1,20 +1,25 @@
 """Householder QR, with LAPACK's signs and its packed form."""
 
+from functools import partial
 from typing import NamedTuple
 
+from glarray._algorithms.factorizations import strips
 from glarray._algorithms.factorizations.stacks import (
     along,
+    ascending_order,
     identity,
     indices,
     length,
     parts,
     pick,
+    real,
     squared,
     swapped,
     upper_triangle,
 )
+from glarray._algorithms.factorizations.strips import Strips
 from glarray._algorithms.loops import repeat
-from glarray._array import maps, primitives, views
+from glarray._array import convert, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.maps import where
 
@@ -25,6 +30,13 @@ class Reflections(NamedTuple):
     packed: ndarray
     """R, with the rest of each v below the diagonal."""
     taus: ndarray
+    stored: Strips | None = None
+    """What those two are views of, if the tuned kernels made them."""
+
+    @classmethod
+    def of(cls, stored: Strips) -> "Reflections":
+        packed = stored.matrices
+        return cls(packed, stored.spare_row(0)[:, :, : min(packed.shape[1:])], stored)
 
     def r(self, rows: int) -> ndarray:
         return upper_triangle(self.packed[:, :rows])
@@ -34,22 +46,32 @@ class Reflections(NamedTuple):
 
     def times(self, b: ndarray) -> ndarray:
         """Q @ b."""
+        steps = self.taus.shape[2]
+        if self.stored and strips.suit(b):
+            factors = self.stored.by_columns.mT
+            return Strips.of(b).transformed("multiply_by_q", steps, factors).matrices
 
         def step(k: ndarray, b: ndarray) -> list[ndarray]:
             i, _ = indices(b)
             v = where(i > k, pick(self.packed, i, k), i == k)
             return [_reflected(b, v, pick(self.taus.mT, k, i[:1]))]
 
-        return repeat(step, range(self.taus.shape[2])[::-1], b)[0]
+        return repeat(step, range(steps)[::-1], b)[0]
 
 
 def factor(a: ndarray) -> Reflections:
-    taus = _no_taus(a)
-    return Reflections(*repeat(_step, range(taus.shape[2]), a, taus))
+    steps = min(a.shape[1:])
+    if strips.suit(a):
+        return Reflections.of(Strips.of(a, spare_rows=1).factored("householder", steps))
+    packed, taus = repeat(_step, range(steps), a, _no_taus(a))
+    return Reflections(packed, taus)
 
 
 def factor_with_pivoting(a: ndarray) -> tuple[Reflections, ndarray]:
     """The factors of normalized matrices, longest columns first, and where each column went."""
+    if strips.suit(a):
+        stored = _strips_with_pivoting(a)
+        return Reflections.of(stored), ascending_order(real(stored.spare_row(1)))
 
     def step(k: ndarray, a: ndarray, taus: ndarray, places: ndarray) -> list[ndarray]:
         i, j = indices(a)
@@ -62,6 +84,23 @@ def factor_with_pivoting(a: ndarray) -> tuple[Reflections, ndarray]:
     return Reflections(a, taus), places
 
 
+def _strips_with_pivoting(a: ndarray) -> Strips:
+    (count, rows, columns), steps = a.shape, min(a.shape[1:])
+    notes = along("sum", squared(a), 1), views.broadcast(indices(a)[1], (count, 1, columns))
+    work = convert.joined([x.mT for x in (a, *notes)], 2, a.dtype)
+    launch = partial(strips.launch, routine="pivoted_householder", rows=rows, STEPS=steps)
+
+    def some_steps(origin: ndarray, work: ndarray) -> list[ndarray]:
+        if columns <= strips.WIDTH:
+            return [launch(work, origin, some=range(steps), CHOOSES=1, REFLECTS=1)]
+        for k in range(strips.WIDTH):
+            work = launch(work, origin, some=range(k, k + 1), alone=True, CHOOSES=1, REFLECTS=0)
+            work = launch(work, origin, some=range(k, k + 1), CHOOSES=0, REFLECTS=1)
+        return [work]
+
+    return Strips(repeat(some_steps, range(0, steps, strips.WIDTH), work)[0], rows)
+
+
 def _no_taus(a: ndarray) -> ndarray:
     return primitives.constant(0, a.dtype, (len(a), 1, min(a.shape[1:])), a.device)
 
@@ -70,11 +109,11 @@ def _step(k: ndarray, a: ndarray, taus: ndarray) -> list[ndarray]:
     i, j = indices(a)
     column, head = pick(a, i, k), pick(a, k, k)
     rest = length(where(i > k, column, 0), [1])[:, None]
-    real, *imaginary = parts(head)
+    level, *imaginary = parts(head)
     for part in imaginary:
         rest = maps.binary("hypot", rest, part)
     # The image has the sign that keeps `head - image` from cancelling.
-    image = -maps.binary("copysign", maps.binary("hypot", real, rest), real)
+    image = -maps.binary("copysign", maps.binary("hypot", level, rest), level)
     idle = rest == 0
     tau = where(idle, 0, (image - head) / image)
     v = where((i > k) & ~idle, column / (head - image), i == k)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from glarray._algorithms.factorizations import householder
+from glarray._algorithms.factorizations import householder, tiles
 from glarray._algorithms.factorizations.stacks import (
     adjoint,
     along,
@@ -121,7 +121,10 @@ def eigh(a: ndarray, vectors: bool) -> list[ndarray]:
         # Clustered and graded spectra take far fewer sweeps when the diagonal is in order.
         order = ascending_order(-abs(values))
         a, basis = pick(a, order.mT, order), [pick(x, order.mT, j) for x in basis]
-        a, *basis = repeat(_two_sided_round, range(a.shape[1]), a, *basis)
+        if tiles.suit(a):
+            a, *basis = tiles.two_sided_sweep(a, *basis)
+        else:
+            a, *basis = repeat(_two_sided_round, range(a.shape[1]), a, *basis)
     raise LinAlgError(EIGH_FAILURE)
 
 
@@ -146,7 +149,10 @@ def _orthogonalized(*state: ndarray) -> list[ndarray]:
     arrays = list(state)
     for _ in range(MAX_SWEEPS):
         worst = primitives.constant(0, real(state[0]).dtype, (count, n, 1), state[0].device)
-        worst, *arrays = repeat(_one_sided_round, range(n), worst, *arrays)
+        if tiles.suit(state[0]):
+            worst, *arrays = tiles.one_sided_sweep(worst, *arrays)
+        else:
+            worst, *arrays = repeat(_one_sided_round, range(n), worst, *arrays)
         if host.read_back(fold("max", worst)) <= tolerance:
             return arrays
     raise LinAlgError(SVD_FAILURE)
