@@ -30,11 +30,15 @@ _CHOICES = {
     "binding_bytes": [1 << 12, 1 << 14],
     "groups": [16],
     "portable": [True],
+    "software": [False],
     "LARGE": [0],
+    "_GROUPS_WITH_TURNS": [1],
     "KERNEL_COST": [16, 60],
     "PENDING_NODES": [9, 16],
 }
-_OWNERS = {"LARGE": heuristics, "KERNEL_COST": heuristics, "PENDING_NODES": flush}
+_OWNERS = {
+    name: owner for name in _CHOICES for owner in (heuristics, flush) if hasattr(owner, name)
+}
 _SEEDS_PER_TASK = 10
 
 
@@ -49,7 +53,7 @@ def _under(conditions):
     device._traits  # noqa: B018 - the probe runs under the real limits
     lowered = {name: n for name, n in conditions.items() if hasattr(device.limits, name)}
     if device.backend != "compute":  # a texture is bound whole, and drawn without groups
-        lowered = {name: n for name, n in lowered.items() if name == "buffers"}
+        lowered = {name: n for name, n in lowered.items() if name in ("buffers", "software")}
     limits = dataclasses.replace(device.limits, **lowered)
     limits = dataclasses.replace(limits, outputs=min(limits.outputs, limits.buffers - 1))
     with ExitStack() as stack:

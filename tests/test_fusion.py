@@ -98,6 +98,46 @@ def test_chunks_that_are_shifted_wrapped_or_ragged(dtype, columns, altered):
     check(program, sample((7, columns), dtype))
 
 
+@pytest.fixture
+def as_on_a_gpu(altered, lower_limits):
+    """The choices that are made for large arrays on hardware, on small ones anywhere."""
+    lower_limits(software=False)
+    altered(heuristics, "LARGE", 0)
+    altered(heuristics, "_GROUPS_WITH_TURNS", 1)
+    altered(heuristics, "_SMALL_OPERAND", 0)
+
+
+@pytest.mark.compute
+@pytest.mark.parametrize("program", [lambda xp, x: x * 2 + x.T[0, 0], softmax, stencil_step])
+def test_a_group_takes_several_turns(program, as_on_a_gpu):
+    x = sample((203, 96), "float32")
+    check(program, x, rtol=1e-5, atol=1e-6)
+    assert "turn++" in gl.explain(program(gl, gl.asarray(x)))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_neighbouring_columns_share_a_loop(dtype, as_on_a_gpu):
+    def program(xp, x):
+        lowest = xp.min(x[:8], axis=0)
+        return xp.argmax(x, axis=0), xp.max(x[:8] - lowest, axis=0)
+
+    x = sample((200, 48), dtype)
+    check(program, x)
+    check(lambda xp, x: xp.sum(x[:, 1:33], axis=0, dtype=dtype), x, rtol=1e-5, atol=1e-5)
+    assert "_3 = " in gl.explain(gl.max(gl.asarray(x), axis=0))
+
+
+@pytest.mark.parametrize("length", [3, 16])
+def test_a_short_reduction_has_no_loop(length, as_on_a_gpu):
+    def program(xp, points):
+        return xp.argmin(xp.sum((points[:, None] - points[:40:2] - 1) ** 2, axis=2), axis=1)
+
+    points = np.round(9 * sample((50, length), "float32"))
+    assert check(program, points).dispatches == 1
+    check(lambda xp, x: xp.argmax(x, axis=1), points)
+    assert "step1" not in gl.explain(gl.sum(gl.asarray(points), axis=1))
+
+
 @pytest.mark.parametrize("dtype", ["uint8", "int8"])
 def test_bytes_are_computed_a_word_at_a_time(dtype, altered):
     altered(heuristics, "LARGE", 0)

@@ -96,5 +96,6 @@ def tiled_product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
             "WHOLE_QUADS": int(whole_quads),
         },
         group_size=group_size,
+        effort=tiles * tiling.extent**2 * inner * a.itemsize / 4,
     )
     return product if parts == 1 else fold("sum", product, [0])

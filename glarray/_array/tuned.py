@@ -26,6 +26,7 @@ def launch(
     parameters: Mapping[str, int],
     defines: Mapping[str, int | str] | None = None,
     group_size: int = GROUP_SIZE,
+    effort: float = 0,
 ) -> ndarray:
     """The array that a library routine holding `void main()` computes.
 
@@ -36,6 +37,8 @@ def launch(
 
     `parameters` are uniform uints and `defines` are part of the source, both by name. `GROUP` is
     the group's number; the surplus groups of a large grid have to return if `GROUP >= GROUPS`.
+    That is all that `GROUPS` is for: when `effort`, the instructions of all groups together, is too
+    much for one dispatch, each dispatch gets a share of the groups and ends at its own `GROUPS`.
     """
     operands = [array for array, _ in inputs]
     updates = isinstance(result, ndarray)
@@ -51,7 +54,7 @@ def launch(
         tuple((defines or {}).items()),
         group_size,
     )
-    detail = Tuned(spec, tuple(parameters.values()), groups)
+    detail = Tuned(spec, tuple(parameters.values()), groups, effort)
     layout = dense(operands[0].device, *result)
     for view in (layout, *(array._layout for array in operands)):
         first, end = view.reach

@@ -2,12 +2,9 @@
 
 import itertools
 import math
+from array import array
 from collections.abc import Callable, Hashable
-from contextlib import nullcontext
 from functools import lru_cache, partial
-from typing import NamedTuple
-
-import numpy as np
 
 from glarray._engine.device import Device
 from glarray._engine.interrupts import Uninterrupted
@@ -15,30 +12,47 @@ from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Range, Work
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
+from glarray._gl.programs import Program
 from glarray._gl.timer import seconds_for
 from glarray._graph.node import Node
 from glarray._graph.spec import TunedSpec
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.shader import render
-from glarray._schedule.heuristics import LONG_EFFORT
+from glarray._schedule.heuristics import LONG_EFFORT, WORTH_STARTING
 from glarray._schedule.plan import Launch, Plan, schedule
 
 _KEPT_PLANS = 256
 _KEPT_SOURCES = 1024
 
-_NO_GUARD = nullcontext()
-
 on_launch: Callable[[Plan, Launch, Node, float], None] | None = None  # set while profiling
 cached_render = lru_cache(_KEPT_SOURCES)(render)
 
 
-class _Call(NamedTuple):
-    source: str
-    first_byte: int
-    work: Work
-    waits: bool
-    launch: Launch
-    output: int
+class _Call:
+    """One launch, with its parameters but for those that change from run to run."""
+
+    def __init__(self, launch: Launch, positions: list[int], dialect: Dialect) -> None:
+        kernel = launch.kernel
+        self.launch = launch
+        self.source = cached_render(kernel.spec, dialect)
+        self.work = _work(launch)
+        self.effort = kernel.effort
+        self.output = positions[launch.outputs[0].slot]
+        self._words = array("I", kernel.words + [0] * (-len(kernel.words) % 4))
+        self._constants = [(4 * word, positions[slot]) for word, slot in kernel.constants]
+        self._offsets = kernel.offsets
+
+    def parameters(self, nodes: list[Node], offsets: list[int]) -> bytearray:
+        words = self._words
+        if self._offsets:
+            words = words[:]
+            for word, symbol in self._offsets:
+                words[word] = (words[word] + offsets[symbol]) % 2**32
+        data = bytearray(words)
+        for start, position in self._constants:
+            bits = nodes[position].data
+            data[start : start + len(bits)] = bits
+        return data
 
 
 class Executable:
@@ -49,23 +63,12 @@ class Executable:
         structure, positions = snapshot.structure()
         self.plan = plan = schedule(structure, device.limits)
         self.last_use = 0
+        self.calls = [_Call(launch, positions, dialect) for launch in plan.launches]
         self._context = device._context
         self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
         self._results = [(positions[slot], buffer) for slot, buffer in plan.results]
-        self._constants = [positions[slot] for slot in plan.constants]
-        self.calls: list[_Call] = []
-        words: list[int] = []
-        patches: list[tuple[int, int]] = []
-        for launch in plan.launches:
-            kernel, work = launch.kernel, _work(launch)
-            self._context.validate(work)
-            source = cached_render(kernel.spec, dialect)
-            waits, output = kernel.effort > LONG_EFFORT / 4, positions[launch.outputs[0].slot]
-            self.calls.append(_Call(source, 4 * len(words), work, waits, launch, output))
-            patches += [(len(words) + target, source) for target, source in kernel.patches]
-            words += kernel.words + [0] * (-len(kernel.words) % 4)
-        self._words = np.array(words, np.uint32)
-        self._targets, self._sources = np.array(patches, np.intp).reshape(-1, 2).T.copy()
+        for call in self.calls:
+            self._context.validate(call.work)
         self._overwrites = any(
             plan.buffers[target.buffer].slot is not None
             for call in self.calls
@@ -74,37 +77,38 @@ class Executable:
 
     def run(self, snapshot: Snapshot) -> None:
         nodes, context = snapshot.nodes, self._context
-        parameters = self._parameters(snapshot)
         with context:
             # All that can fail in the ordinary way comes before the first buffer is overwritten.
-            buffers: list[Buffer] = [
+            buffers = [
                 context.allocate(nbytes) if position is None else nodes[position].data
                 for nbytes, position in self._buffers
             ]
             context.programs.trim()
             programs = [context.programs.get(call.source) for call in self.calls]
-            with Uninterrupted() if self._overwrites else _NO_GUARD:
-                for program, call in zip(programs, self.calls, strict=True):
-                    arguments = program, parameters[call.first_byte :], buffers, call.work
-                    if on_launch:
-                        seconds = seconds_for(context, partial(context.dispatch, *arguments))
-                        on_launch(self.plan, call.launch, nodes[call.output], seconds)
-                    else:
-                        context.dispatch(*arguments)
-                    if call.waits:  # a desktop's watchdog times all that is submitted together
-                        context.finish()
-                for position, buffer in self._results:
-                    nodes[position].settle(buffers[buffer])
+            if self._overwrites:
+                with Uninterrupted():
+                    self._launch(snapshot, programs, buffers)
+            else:
+                self._launch(snapshot, programs, buffers)
 
-    def _parameters(self, snapshot: Snapshot) -> memoryview:
-        words = self._words
-        if len(self._targets):
-            nodes = snapshot.nodes
-            supplied = [nodes[position].data for position in self._constants]
-            supplied += [offset.to_bytes(4, "little") for offset in snapshot.supplied_offsets]
-            words = words.copy()
-            words[self._targets] += np.frombuffer(b"".join(supplied), np.uint32)[self._sources]
-        return words.data.cast("B")
+    def _launch(self, snapshot: Snapshot, programs: list[Program], buffers: list[Buffer]) -> None:
+        nodes, context = snapshot.nodes, self._context
+        offsets = list(snapshot.supplied_offsets)
+        started = False
+        for program, call in zip(programs, self.calls, strict=True):
+            arguments = program, call.parameters(nodes, offsets), buffers, call.work
+            if on_launch:
+                seconds = seconds_for(context, partial(context.dispatch, *arguments))
+                on_launch(self.plan, call.launch, nodes[call.output], seconds)
+            else:
+                context.dispatch(*arguments)
+            if call.effort > LONG_EFFORT / 4:
+                context.finish()  # a desktop's watchdog times all that is submitted together
+            elif call.effort > WORTH_STARTING and not started:
+                context.start()  # or the device would be idle until the last launch is queued
+                started = True
+        for position, buffer in self._results:
+            nodes[position].settle(buffers[buffer])
 
 
 def _work(launch: Launch) -> Work:

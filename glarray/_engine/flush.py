@@ -138,7 +138,8 @@ def record(form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = ()) 
 def compute(nodes: Iterable[Node]) -> None:
     """Start computing these nodes; afterwards each has its buffer."""
     with lock:
-        for wanted in _by_device(node for node in nodes if node.form.kind is not Kind.STORED):
+        pending = [node for node in nodes if node.form.kind is not Kind.STORED]
+        for wanted in [pending] if len(pending) == 1 else _by_device(pending):
             snapshot = Snapshot(wanted)
             executable(snapshot).run(snapshot)
         backlog.watch_memory()

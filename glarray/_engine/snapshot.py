@@ -7,56 +7,73 @@ keep a value that we could have dropped, and recording pays nothing for the book
 """
 
 from collections.abc import Collection, Hashable, Iterator
-from itertools import count
-from operator import sub
+from operator import gt
 from sys import getrefcount
 
 from glarray._graph.limits import RANGE_ALIGNMENT
 from glarray._graph.node import Node
 from glarray._schedule.graph import ALWAYS_STORED, Demand, Structure, is_addressed
 
+# The count of a node that is only in a list, taken as a snapshot takes it.
+_LISTED = next(map(getrefcount, [Node()]))
+
 
 class Snapshot:
     """The graph behind `wanted` and `roots`. The list of roots is emptied, so as not to count."""
 
+    __slots__ = ("_shared", "_wanted", "key", "nodes", "supplied_offsets")
+
     def __init__(self, wanted: Collection[Node], roots: list[Node] | None = None) -> None:
-        edges = _count_edges([*wanted, *roots] if roots else wanted)
-        if roots:
-            roots.clear()
-        outside = map(sub, list(map(getrefcount, edges)), edges.values())
-        # The first entry is a node that nothing else refers to, which calibrates the count.
-        self._shared = bytes(map(next(outside).__lt__, outside))
-        self.nodes = nodes = list(edges)[1:]
+        self.nodes = list(dict.fromkeys(wanted))
         """In the order in which they were found, the wanted ones first."""
-        self._wanted = len(set(wanted))
-        self._supplied: dict[int, int] = {}
-        self._offsets = [self._symbolic(node) if node.offsets else () for node in nodes]
-        positions = dict(zip(nodes, count(), strict=False))
-        self.key: Hashable = (
-            tuple([node.form for node in nodes]),
-            tuple([positions[source] for node in nodes for source in node.inputs]),
-            tuple(self._offsets),
-            self._shared,
-            self._wanted,
-        )
+        self._wanted = len(self.nodes)
+        if roots:
+            self.nodes += roots
+            roots.clear()
+        self.supplied_offsets: dict[int, int] = {}
+        """The number of the symbol for each offset that has one."""
+        description, explained = self._walk()
+        self._shared = bytes(map(gt, map(getrefcount, self.nodes), explained))
+        self.key: Hashable = description, self._shared, self._wanted
         """Equal for graphs that one plan can compute."""
 
-    @property
-    def supplied_offsets(self) -> Collection[int]:
-        return self._supplied
+    def _walk(self) -> tuple[tuple[Hashable, ...], list[int]]:
+        """Find the nodes. Returns their forms and edges, and the references that those explain.
+
+        It runs at every flush, warm or not, so it does all of that in one pass.
+        """
+        nodes = self.nodes
+        positions = dict(zip(nodes, range(len(nodes)), strict=True))
+        explained = [_LISTED] * len(nodes)
+        description: list[Hashable] = []
+        for node in nodes:
+            description.append(node.form)
+            if node.offsets:
+                description.append(self._symbolic(node))
+            for source in node.inputs:
+                if source in positions:
+                    position = positions[source]
+                    explained[position] += 1
+                else:
+                    position = positions[source] = len(nodes)
+                    nodes.append(source)
+                    explained.append(_LISTED + 1)
+                description.append(position)
+        return tuple(description), explained
 
     def private_nodes(self) -> Iterator[Node]:
         return (node for node, shared in zip(self.nodes, self._shared, strict=True) if not shared)
 
     def structure(self) -> tuple[Structure, list[int]]:
         """The graph in the order of recording, and where each of its nodes is in `nodes`."""
-        order = sorted(range(len(self.nodes)), key=lambda position: self.nodes[position].serial)
-        slots = {self.nodes[position]: slot for slot, position in enumerate(order)}
+        nodes = self.nodes
+        order = sorted(range(len(nodes)), key=lambda position: nodes[position].serial)
+        slots = {nodes[position]: slot for slot, position in enumerate(order)}
         structure = tuple(
             (
-                self.nodes[position].form,
-                tuple(slots[source] for source in self.nodes[position].inputs),
-                self._offsets[position],
+                nodes[position].form,
+                tuple(slots[source] for source in nodes[position].inputs),
+                nodes[position].offsets and self._symbolic(nodes[position]),
                 Demand.WANTED if position < self._wanted else self._shared[position],
             )
             for position in order
@@ -69,7 +86,7 @@ class Snapshot:
         Equal offsets share a symbol. All that a plan assumes about overlap is therefore in its
         key, and it assumes no alignment of a symbol.
         """
-        offsets, supplied = node.offsets, self._supplied
+        offsets, supplied = node.offsets, self.supplied_offsets
         for position, source in enumerate(node.inputs):
             if offsets[position] and (
                 source.form.kind in ALWAYS_STORED or is_addressed(node.form, position)
@@ -80,16 +97,3 @@ class Snapshot:
                 symbol = ~supplied.setdefault(offsets[position], len(supplied))
                 offsets = (*offsets[:position], symbol, *offsets[position + 1 :])
         return offsets
-
-
-def _count_edges(roots: Collection[Node]) -> dict[Node, int]:
-    edges = dict.fromkeys([Node(), *roots], 0)
-    pending = list(edges)[1:]
-    for node in pending:
-        for source in node.inputs:
-            if source in edges:
-                edges[source] += 1
-            else:
-                edges[source] = 1
-                pending.append(source)
-    return edges

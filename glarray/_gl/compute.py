@@ -84,7 +84,7 @@ class ComputeContext(Context):
                 raise DeviceError(f"a kernel cannot bind {nbytes:,} bytes from {start:,} on")
 
     def dispatch(
-        self, program: Program, parameters: memoryview, buffers: Sequence[Buffer], work: Work
+        self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
     ) -> None:
         for binding, (buffer, start, nbytes) in enumerate(work.inputs + work.outputs):
             buffers[buffer].gl.bind_to_storage_buffer(binding, start, nbytes)

@@ -129,6 +129,10 @@ class Context(ABC):
         self.limits.check_array(nbytes)
         return self.pool.acquire(padded(nbytes))
 
+    def start(self) -> None:
+        """Have the device begin on what is queued."""
+        self._functions.Flush()
+
     def finish(self) -> None:
         """Wait for the device, while other threads run."""
         self._functions.Finish()
@@ -148,7 +152,7 @@ class Context(ABC):
 
     @abstractmethod
     def dispatch(
-        self, program: Program, parameters: memoryview, buffers: Sequence[Buffer], work: Work
+        self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
     ) -> None:
         """Run a program on work that has been validated."""
 

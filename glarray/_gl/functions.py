@@ -64,6 +64,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "EndTransformFeedback": (None,),
     "FenceSync": (c_void_p, c_uint, c_uint),
     "Finish": (None,),
+    "Flush": (None,),
     "FramebufferTexture2D": (None, *[c_uint] * 4, c_int),
     "GenBuffers": (None, c_int, c_void_p),
     "GenFramebuffers": (None, c_int, c_void_p),

@@ -24,7 +24,7 @@ class Program:
         # The compiler drops unused entries from the end of the array.
         self.parameter_bytes = 16 * self.parameters.array_length if self.parameters else 0
 
-    def set_parameters(self, words: memoryview) -> None:
+    def set_parameters(self, words: bytearray) -> None:
         if self.parameter_bytes:
             self.parameters.write(words[: self.parameter_bytes])
 

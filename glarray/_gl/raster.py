@@ -94,7 +94,7 @@ class RasterContext(Context):
             )
 
     def dispatch(
-        self, program: Program, parameters: memoryview, buffers: Sequence[Buffer], work: Work
+        self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
     ) -> None:
         functions = self._functions
         for unit, source in enumerate(work.inputs):

@@ -43,6 +43,8 @@ class Tuned(NamedTuple):
     spec: TunedSpec
     parameters: tuple[int, ...]
     groups: int
+    effort: float
+    """The instructions that all groups run together, roughly."""
 
 
 def check_same_device(operation: str, a: Layout, b: Layout) -> None:

@@ -100,6 +100,17 @@ class Chunk:
 
 
 @dataclass(frozen=True)
+class Shifted:
+    """The chunk that starts `skipped` elements into one aligned chunk and ends in the next."""
+
+    dtype: DType
+    loop: int
+    low: Value
+    high: Value
+    skipped: int
+
+
+@dataclass(frozen=True)
 class Pick:
     """The current lane's element of a chunk."""
 
@@ -130,9 +141,8 @@ class Fold:
     begin: Value | None
 
 
-Instruction: TypeAlias = (
-    Start | Lane | Linear | Quotient | Wrap | Within | Scalar | Load | Chunk | Pick | Apply | Fold
-)
+_Index: TypeAlias = Start | Lane | Linear | Quotient | Wrap | Within
+Instruction: TypeAlias = _Index | Scalar | Load | Chunk | Shifted | Pick | Apply | Fold
 
 
 @dataclass(frozen=True)
@@ -147,6 +157,10 @@ class Loop:
     """If given, 2**team invocations share each run. Such a kernel has one such loop."""
     unrolled: bool = False
     """Whether each lane gets code of its own. NVIDIA keeps such loops, and indexes by branches."""
+    single: bool = False
+    """Whether it is one chunk, so that nothing varies with its `Start`."""
+    encloses_lanes: bool = False
+    """Whether the outer loop's lanes go inside it, each with a fold of its own."""
     row: Parameter | None = None
     """If given, positions form rows of this length, an input runs down their columns, and the
     loop goes tile by tile. The next parameter is the number of tiles across."""
@@ -176,13 +190,15 @@ class KernelSpec:
     stores: tuple[Store, ...]
     inputs: tuple[Parameter, ...]
     """For each array that is read, its padded size in units of 16 bytes."""
+    turns: Parameter | None
+    """If given, each group does the work of this many neighbouring ones, one after the other."""
     parameters: int
 
 
 @dataclass(frozen=True)
 class TunedSpec:
-    """A hand-written compute kernel. Its parameters are zero, the number of groups, each input's
-    offset, and then the named ones."""
+    """A hand-written compute kernel. Its parameters are zero, its first group, the one after its
+    last, each input's offset, and then the named ones."""
 
     routine: str
     input_types: tuple[str, ...]
@@ -206,6 +222,8 @@ def operands(instruction: Instruction) -> tuple[Value, ...]:
             values = (index,)
         case Chunk():
             values = (instruction.first, instruction.wrap[0] if instruction.wrap else None)
+        case Shifted():
+            values = (instruction.low, instruction.high)
         case Pick():
             values = (instruction.chunk, instruction.lane)
         case Fold():

@@ -1,9 +1,11 @@
 """Reading and writing packed words in storage buffers."""
 
+import itertools
+
 from glarray._graph import spec
 from glarray._graph.dtypes import DType
 from glarray._graph.limits import GROUP_SIZE
-from glarray._kernels.source import GROUP_INDEX, Source, parameter
+from glarray._kernels.source import Source, parameter
 from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
 
 _ATOMICS = {"add": "atomicAdd", "maximum": "atomicMax", "minimum": "atomicMin"}
@@ -50,7 +52,7 @@ class Arrays:
         ]
 
     def invocation(self) -> str:
-        return f"(({GROUP_INDEX}) * {GROUP_SIZE}u + gl_LocalInvocationID.x)"
+        return f"(group * {GROUP_SIZE}u + local)"
 
     def number(self, store: spec.Store) -> int:
         return self._numbers[id(store)]
@@ -94,6 +96,19 @@ class Arrays:
             return quads[:count]
         skipped = f"{first} % {per_quad}u * {chunk.dtype.itemsize}u"
         return [self._source.call("window", *quads[n : n + 2], skipped) for n in range(count)]
+
+    def shift_chunk(self, name: str, chunk: spec.Shifted) -> None:
+        count = quads_in(chunk.dtype, self._kernel.loops[chunk.loop].lanes)
+        words = [
+            f"v{half}[{n // 4}].{'xyzw'[n % 4]}"
+            for half in (chunk.low, chunk.high)
+            for n in range(4 * count)
+        ]
+        first, bits = divmod(8 * chunk.skipped * chunk.dtype.itemsize, 32)
+        if bits:
+            words = [f"{a} >> {bits} | {b} << {32 - bits}" for a, b in itertools.pairwise(words)]
+        quads = [f"uvec4({', '.join(words[first + 4 * n :][:4])})" for n in range(count)]
+        self._source.line(f"uvec4 {name}[{count}] = uvec4[]({', '.join(quads)});")
 
     def pick(self, name: str, dtype: DType, lanes: int, lane: str) -> str:
         per_quad = 16 // dtype.itemsize

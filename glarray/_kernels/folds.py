@@ -12,13 +12,14 @@ _STEPS_PER_BLOCK = 16
 
 
 class Accumulator:
-    def __init__(self, source: Source, name: str, fold: spec.Fold) -> None:
+    def __init__(self, source: Source, name: str, fold: spec.Fold, loop: spec.Loop) -> None:
         self._source = source
         self._fold = fold
         self._type = glsl_type(fold.dtype)
         self._identity = f"v{fold.identity}"
         self._finds_index = fold.op.startswith("arg")
-        self._in_blocks = fold.op == "add" and fold.dtype.kind in "fc"
+        self._in_blocks = fold.op == "add" and fold.dtype.kind in "fc" and not loop.single
+        self._in_chunks = self._in_blocks and loop.lanes > 1
         self._name = name
         self._total = f"{name}_best" if self._finds_index else name
 
@@ -33,23 +34,23 @@ class Accumulator:
         if self._in_blocks:
             self._source.line(f"precise {self._type} {self._name}_block = {self._identity};")
 
-    def start_chunk(self) -> None:
-        if self._in_blocks:
+    def start_step(self) -> None:
+        if self._in_chunks:
             self._source.line(f"precise {self._type} {self._name}_chunk = {self._identity};")
 
-    def add(self, position: str, in_chunk: bool) -> None:
+    def add(self, position: str) -> None:
         value = f"v{self._fold.operand}"
         if self._finds_index:
             self._take_if(self._precedes(value, self._total), value, position)
         elif self._in_blocks:
-            self._combine(f"{self._name}_{'chunk' if in_chunk else 'block'}", value)
+            self._combine(f"{self._name}_{'chunk' if self._in_chunks else 'block'}", value)
         else:
             self._combine(self._total, value)
 
-    def end_step(self, step: str, in_chunk: bool) -> None:
+    def end_step(self, step: str) -> None:
         if not self._in_blocks:
             return
-        if in_chunk:
+        if self._in_chunks:
             self._combine(f"{self._name}_block", f"{self._name}_chunk")
         with self._source.block(f"if ({step} % {_STEPS_PER_BLOCK}u == 0u)"):
             self.end_run()

@@ -56,7 +56,9 @@ class _Writer:
         )
         self.declarations = self._arrays.declarations()
         self._open = 0
+        self._outer_lane = 0
         self._written: set[Value] = set()
+        self._side_by_side: set[Value] = set()  # folds that have a result for each outer lane
         self._scopes: list[int] = []
         # Folds of one phase do not depend on each other, so those over one loop can share it.
         self._phases: list[int] = []
@@ -67,25 +69,43 @@ class _Writer:
 
     def main(self) -> None:
         source, kernel = self.source, self._kernel
+        self._open = chunk_scope(0)
+        if isinstance(self._arrays, Textures):
+            with source.block("void main()"):
+                self._share()
+            return
+        with source.block("void share(uint group, uint local)"):
+            self._share()
+        with source.block("void main()"):
+            source.line(f"uint group = {GROUP_INDEX};")
+            if kernel.turns is None:
+                source.line("share(group, gl_LocalInvocationID.x);")
+                return
+            turns = parameter(kernel.turns)
+            with source.block(f"for (uint turn = 0u; turn < {turns}; turn++)"):
+                source.line(f"share(group * {turns} + turn, gl_LocalInvocationID.x);")
+
+    def _share(self) -> None:
+        """What one invocation does for one group."""
+        source, kernel = self.source, self._kernel
         outer = kernel.loops[0]
         team = next((loop.team for loop in kernel.loops if loop.team is not None), None)
-        with source.block("void main()"):
-            self._open = chunk_scope(0)
-            if team is None:
-                if outer.row is None:
-                    source.line(f"uint start0 = {self._arrays.invocation()} * {outer.lanes}u;")
-                else:
-                    self._tiles(outer.row, outer.lanes)
-                source.line(f"if (start0 >= {parameter(outer.size)}) return;")
-                self._store_step(0, kernel.stores)
-            else:
-                self._rows(parameter(team))
+        if team is not None:
+            self._rows(parameter(team))
+            if kernel.turns is not None:
+                source.line("barrier();")  # the next turn writes the same shared memory
+            return
+        if outer.row is None:
+            source.line(f"uint start0 = {self._arrays.invocation()} * {outer.lanes}u;")
+        else:
+            self._tiles(outer.row, outer.lanes)
+        source.line(f"if (start0 >= {parameter(outer.size)}) return;")
+        self._store_step(0, kernel.stores)
 
     def _tiles(self, row: spec.Parameter, lanes: int) -> None:
         """Give each group a square of the output, so a transposed input is read in runs too."""
         length, across, width = parameter(row), parameter(row + 1), TILE_WIDTH
         for line in (
-            f"uint group = {GROUP_INDEX}, local = gl_LocalInvocationID.x;",
             f"uint stack = group / {TILES_DOWN}u, tile_x = stack % {across};",
             f"uint tile_y = stack / {across} * {TILES_DOWN}u + group % {TILES_DOWN}u;",
             f"uint x = (tile_x * {width}u + local % {width}u) * {lanes}u;",
@@ -98,7 +118,6 @@ class _Writer:
     def _rows(self, team_bits: str) -> None:
         # Teams past the last row cannot leave, since every invocation must reach each barrier.
         source, stores = self.source, self._kernel.stores
-        source.line(f"uint group = {GROUP_INDEX}, local = gl_LocalInvocationID.x;")
         source.line(f"uint team = 1u << {team_bits}, member = local & (team - 1u);")
         source.line(
             f"uint start0 = group * ({GROUP_SIZE}u >> {team_bits}) + (local >> {team_bits});"
@@ -160,6 +179,8 @@ class _Writer:
 
     def _steps(self, number: int, begin: Value | None) -> AbstractContextManager[None]:
         loop = self._kernel.loops[number]
+        if loop.single:
+            return self._scope("", chunk_scope(number))
         assert loop.span is not None
         end = f"min(v{begin} + {parameter(loop.span)}, {parameter(loop.size)})"
         first, stride = f"v{begin}", f"{loop.lanes}u"
@@ -185,6 +206,7 @@ class _Writer:
                 guard = f"if (start{number} + {n}u < end{number})" if guarded and n else ""
                 with self._scope(guard, lane_scope(number)):
                     self.source.line(f"const uint {lane} = {n}u;")
+                    self._outer_lane = self._outer_lane if number else n
                     yield lane
         else:
             opening = f"for (uint {lane} = 0u; {lane} < {loop.lanes}u; {lane}++)"
@@ -199,59 +221,87 @@ class _Writer:
             value = pending.pop()
             if value not in needed and value not in self._written:
                 needed.add(value)
-                pending += spec.operands(self._kernel.instructions[value])
+                if value not in self._side_by_side:
+                    pending += spec.operands(self._kernel.instructions[value])
         return needed
 
     def _write(self, roots: Iterable[Value]) -> None:
         """Write all that `roots` need and that can be written in the open block."""
         instructions, needed = self._kernel.instructions, self._unwritten(roots)
 
-        def turn(value: Value) -> tuple[int, int]:
+        def turn(value: Value) -> tuple[int, int, bool]:
             instruction = instructions[value]
-            after_folds = len(self._kernel.loops)
-            loop = instruction.loop if isinstance(instruction, spec.Fold) else after_folds
-            return self._phases[value], loop
+            if isinstance(instruction, spec.Fold) and value not in self._side_by_side:
+                return self._phases[value], instruction.loop, self._encloses_lanes(value)
+            return self._phases[value], len(self._kernel.loops), False
 
-        ready = [value for value in sorted(needed) if not self._scopes[value] & ~self._open]
-        for (_, loop), values in itertools.groupby(sorted(ready, key=turn), turn):
+        ready = [
+            value
+            for value in sorted(needed)
+            if not self._scopes[value] & ~self._open or self._encloses_lanes(value)
+        ]
+        for (_, loop, encloses), values in itertools.groupby(sorted(ready, key=turn), turn):
             if loop < len(self._kernel.loops):
-                self._fold(loop, list(values))
+                self._fold(loop, list(values), encloses)
             else:
                 for value in values:
                     self._define(value)
                     self._written.add(value)
 
-    def _fold(self, number: int, values: list[Value]) -> None:
+    def _encloses_lanes(self, value: Value) -> bool:
+        """Whether it is a fold that is still to be written, for all of the outer lanes at once."""
+        instruction = self._kernel.instructions[value]
+        return (
+            isinstance(instruction, spec.Fold)
+            and self._kernel.loops[instruction.loop].encloses_lanes
+            and self._scopes[value] & ~self._open == lane_scope(0)
+            and value not in self._side_by_side
+        )
+
+    def _fold(self, number: int, values: list[Value], encloses_lanes: bool) -> None:
         loop, source = self._kernel.loops[number], self.source
-        folds = [
-            f for f in (self._kernel.instructions[v] for v in values) if isinstance(f, spec.Fold)
+        folds = {v: f for v in values if isinstance(f := self._kernel.instructions[v], spec.Fold)}
+        endings = [f"_{n}" for n in range(self._kernel.loops[0].lanes)] if encloses_lanes else [""]
+        columns = [
+            [Accumulator(source, f"v{v}{ending}", fold, loop) for v, fold in folds.items()]
+            for ending in endings
         ]
-        accumulators = [Accumulator(source, f"v{v}", f) for v, f in zip(values, folds, strict=True)]
-        operands, in_chunk = [fold.operand for fold in folds], loop.lanes > 1
+        accumulators = list(itertools.chain(*columns))
+        operands, begin = [fold.operand for fold in folds.values()], folds[values[0]].begin
         for accumulator in accumulators:
-            accumulator.declare(f"v{folds[0].begin}")
-        with self._steps(number, folds[0].begin):
+            accumulator.declare(f"v{begin}")
+        with self._steps(number, begin):
             self._write(operands)
-            for accumulator in accumulators if in_chunk else ():
-                accumulator.start_chunk()
+            for accumulator in accumulators:
+                accumulator.start_step()
             for lane in self._lanes(number):
                 self._write(operands)
-                for accumulator in accumulators:
-                    accumulator.add(f"start{number} + {lane}", in_chunk)
+                position = lane if loop.single else f"start{number} + {lane}"
+                for _, column in zip(
+                    self._lanes(0) if encloses_lanes else [""], columns, strict=True
+                ):
+                    self._write(operands)
+                    for accumulator in column:
+                        accumulator.add(position)
             for accumulator in accumulators:
-                accumulator.end_step(f"step{number}", in_chunk)
+                accumulator.end_step(f"step{number}")
         for accumulator in accumulators:
             accumulator.end_run()
         if loop.team is not None:
             for accumulator in accumulators:
                 self.declarations += accumulator.shared_declarations()
             merge_team(source, accumulators)
-        self._written.update(values)
+        (self._side_by_side if encloses_lanes else self._written).update(values)
 
     def _define(self, value: Value) -> None:
         instruction = self._kernel.instructions[value]
         if isinstance(instruction, spec.Chunk):
             self._arrays.load_chunk(f"v{value}", instruction)
+        elif isinstance(instruction, spec.Fold):
+            kind = "uint" if instruction.op.startswith("arg") else glsl_type(instruction.dtype)
+            self.source.line(f"precise {kind} v{value} = v{value}_{self._outer_lane};")
+        elif isinstance(instruction, spec.Shifted):
+            self._arrays.shift_chunk(f"v{value}", instruction)
         elif isinstance(instruction, spec.Scalar | spec.Load | spec.Pick | spec.Apply):
             # Without `precise` on every temporary, drivers apply fast-math across operations.
             declared = f"precise {glsl_type(instruction.dtype)} v{value}"
@@ -272,7 +322,7 @@ class _Writer:
                 bits = self._arrays.load_bits(array, dtype, f"v{address}")
             case spec.Pick(chunk=value, lane=lane):
                 chunk = self._kernel.instructions[value]
-                assert isinstance(chunk, spec.Chunk)
+                assert isinstance(chunk, spec.Chunk | spec.Shifted)
                 lanes = self._kernel.loops[chunk.loop].lanes
                 bits = self._arrays.pick(f"v{value}", dtype, lanes, f"v{lane}")
         return self.source.decode(dtype, bits)

@@ -8,7 +8,7 @@ from glarray._kernels.source import GROUP_INDEX, parameter
 
 def render_tuned(kernel: TunedSpec, dialect: Dialect) -> str:
     offsets = [f"OFFSET{n}" for n in range(len(kernel.input_types))]
-    uniforms = ["GROUPS", *offsets, *kernel.parameters]
+    uniforms = ["FIRST_GROUP", "GROUPS", *offsets, *kernel.parameters]
     lines = [f"#define {name} {parameter(n)}" for n, name in enumerate(uniforms, 1)]
     lines += [f"#define {name} {value}" for name, value in kernel.defines]
     if dialect.texture_bits is None:  # a routine that draws declares its own textures
@@ -22,7 +22,10 @@ def render_tuned(kernel: TunedSpec, dialect: Dialect) -> str:
 
 
 def _compute_declarations(kernel: TunedSpec) -> list[str]:
-    lines = [f"layout(local_size_x = {kernel.group_size}) in;", f"#define GROUP ({GROUP_INDEX})"]
+    lines = [
+        f"layout(local_size_x = {kernel.group_size}) in;",
+        f"#define GROUP (FIRST_GROUP + {GROUP_INDEX})",
+    ]
     # Without these qualifiers a matmul is more than twice as slow on NVIDIA.
     arrays = [("readonly", glsl, f"a{n}") for n, glsl in enumerate(kernel.input_types)]
     arrays.append(("coherent" if kernel.updates else "writeonly", kernel.result_type, "result"))

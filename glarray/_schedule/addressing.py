@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from glarray._graph import spec
+from glarray._graph.dtypes import DType
 from glarray._graph.layout import dense_strides
 from glarray._graph.spec import Instruction, Parameter, Value
 from glarray._schedule.indices import Affine, Role, Variable, unguarded
@@ -17,16 +18,22 @@ class Builder:
         self.instructions: list[Instruction] = []
         self.scopes: list[int] = []
         self.words = [0]
-        self.patches: list[tuple[Parameter, int]] = []
-        """Parameters to which a word supplied at run time is added."""
+        self.constants: list[tuple[Parameter, int]] = []
+        """Where the bits of each constant node go when the kernel is launched."""
+        self.offsets: list[tuple[Parameter, int]] = []
+        """Parameters to which a symbol's offset is added then."""
         self._values: dict[Hashable, Value] = {}
 
     def parameter(self, *numbers: int, plus: int | None = None) -> Parameter:
         first = len(self.words)
         self.words += [number % 2**32 for number in numbers]
         if plus is not None:
-            self.patches += [(first + i, plus + i) for i in range(len(numbers))]
+            self.offsets.append((first, plus))
         return first
+
+    def constant(self, slot: int, dtype: DType) -> Instruction:
+        self.constants.append((len(self.words), slot))
+        return spec.Scalar(dtype, self.parameter(*[0] * -(-dtype.itemsize // 4)))
 
     def add(self, instruction: Instruction) -> Value:
         return self.once(instruction, lambda: instruction)
@@ -47,7 +54,7 @@ class Sum(NamedTuple):
     terms: tuple[tuple[Value, int], ...] = ()
     constant: int = 0
     supplied: int | None = None
-    """The run-time word that is added to it."""
+    """The symbol whose offset is added to it."""
 
     def plus(self, other: "Sum", factor: int = 1) -> "Sum":
         total = dict(self.terms)
@@ -56,6 +63,15 @@ class Sum(NamedTuple):
         terms = tuple(sorted(term for term in total.items() if term[1]))
         supplied = self.supplied if other.supplied is None else other.supplied
         return Sum(terms, self.constant + other.constant * factor, supplied)
+
+
+class Wrapping(NamedTuple):
+    """A part of an address that is taken modulo an extent."""
+
+    argument: Sum
+    extent: int
+    parameter: Parameter
+    """Which holds the extent."""
 
 
 def just(value: Value) -> Sum:
@@ -68,13 +84,11 @@ class Addressing:
         builder: Builder,
         walks: list[Walk],
         look_up: Callable[[int, Affine], Value],
-        first_offset: int,
     ) -> None:
         self._builder = builder
         self._walks = walks
         self._look_up = look_up
-        self._first_offset = first_offset
-        self._wrapped: dict[Value, Sum] = {}
+        self._wrapped: dict[Value, Wrapping] = {}
         self._whole_chunks: set[Value] = set()  # values that are multiples of their loop's lanes
 
     def sum(self, index: Affine) -> Sum:
@@ -116,9 +130,7 @@ class Addressing:
     def position(self, walk: Walk) -> Sum:
         return self.start(walk).plus(self._lane(walk))
 
-    def chunk_of(
-        self, address: Sum, walk: Walk
-    ) -> tuple[Sum, tuple[Value, Parameter] | None] | None:
+    def chunk_of(self, address: Sum, walk: Walk) -> tuple[Sum, Wrapping | None] | None:
         """Where a chunk starts if its lanes read side by side, and what makes them wrap round."""
         bit = spec.lane_scope(walk.number)
         varying = [term for term in address.terms if self._builder.scopes[term[0]] & bit]
@@ -129,11 +141,10 @@ class Addressing:
         if just(moving) == self._lane(walk):
             return fixed, None
         if moving in self._wrapped:
-            inner = self.chunk_of(self._wrapped[moving], walk)
+            wrap = self._wrapped[moving]
+            inner = self.chunk_of(wrap.argument, walk)
             if inner and inner[1] is None:
-                wrap = self._builder.instructions[moving]
-                assert isinstance(wrap, spec.Wrap)
-                return fixed.plus(inner[0]), (self.value(inner[0]), wrap.extent)
+                return fixed.plus(inner[0]), wrap._replace(argument=inner[0])
         return None
 
     def is_aligned(self, first: Sum, walk: Walk, elements: int) -> bool:
@@ -144,13 +155,30 @@ class Addressing:
             for value, factor in first.terms
             if not (value in self._whole_chunks and self._builder.scopes[value] & own)
         ]
-        if first.supplied is not None:
+        if first.supplied is not None or (others and not walk.even):
             return False
-        if not walk.even:
-            return not others and not first.constant
-        return all(number % elements == 0 for number in [*others, first.constant])
+        numbers = [*others, first.constant]
+        return all(n % elements == 0 for n in numbers) if walk.large else not first.constant
+
+    def chunks_around(
+        self, first: Sum, wrap: Wrapping | None, walk: Walk
+    ) -> tuple[Sum, Sum, int] | None:
+        """The two aligned chunks that every chunk lies across, and how far into the first."""
+        moving = wrap.argument if wrap else first
+        fixed, skipped = first.plus(moving, -1), moving.constant % walk.lanes
+        low, high = (moving.plus(Sum((), step - skipped)) for step in (0, walk.lanes))
+        if not self.is_aligned(low, walk, walk.lanes):
+            return None
+        if not wrap:
+            return low, high, skipped
+        if wrap.extent % walk.lanes or not self.is_aligned(fixed, walk, walk.lanes):
+            return None
+        low, high = (fixed.plus(self._wrap(start, wrap.extent)) for start in (low, high))
+        return low, high, skipped
 
     def start(self, walk: Walk) -> Sum:
+        if walk.single:
+            return Sum()
         start = self._builder.add(spec.Start(walk.number))
         self._whole_chunks.add(start)
         return just(start)
@@ -175,7 +203,7 @@ class Addressing:
     def _derived(self, variable: Variable) -> Sum:
         number = variable.number
         if variable.role is Role.OFFSET:
-            return Sum(supplied=self._first_offset + number)
+            return Sum(supplied=number)
         if variable.role is Role.LOOKUP:
             return just(self._look_up(number, variable.argument))
         argument = self.sum(variable.argument)
@@ -193,7 +221,9 @@ class Addressing:
         wrapped = self._builder.once(
             ("wrap", index, extent), lambda: spec.Wrap(index, self._builder.parameter(extent))
         )
-        self._wrapped[wrapped] = argument
+        instruction = self._builder.instructions[wrapped]
+        assert isinstance(instruction, spec.Wrap)
+        self._wrapped[wrapped] = Wrapping(argument, extent, instruction.extent)
         return just(wrapped)
 
     def _quotient(self, dividend: Sum, divisor: int) -> Sum:

@@ -22,12 +22,20 @@ LONG_EFFORT = 2.0**37
 # From this many elements on, a kernel may be specialized to rows that hold whole chunks.
 LARGE = 1 << 20
 
+# From this effort on, a kernel runs for longer than it takes to tell the device to start.
+WORTH_STARTING = 2.0**26
+
 _CHEAP = 12
 _CHUNK_COST = 1200
 _UNROLLED_SIZE = 2400
 _CHUNK_BYTES = 16
 _WIDEST_CHUNK_BYTES = 64
 
+_MOST_TURNS = 16
+_GROUPS_WITH_TURNS = 4096
+
+_SINGLE_CHUNK = 16
+_SMALL_OPERAND = 1 << 18
 _SHORT_RUN = 64
 _LONGEST_RUN = 256
 _ELEMENTS_PER_MEMBER = 16
@@ -80,6 +88,25 @@ def worth_unrolling(lanes: int, code_size: int, limits: Limits) -> bool:
     return lanes * code_size <= (_UNROLLED_SIZE // 64 if limits.software else _UNROLLED_SIZE)
 
 
+def turns(groups: int, iterations: int) -> int:
+    """How many groups' work to give to one.
+
+    An H200 streams through GL's buffers twice as fast when each group stays within 64 KiB of each
+    array as when it ends after 4 KiB.
+    """
+    return _clamp(min(groups // _GROUPS_WITH_TURNS, ITERATIONS // (iterations + 1)), 1, _MOST_TURNS)
+
+
+def is_one_chunk(length: int, cost: int) -> bool:
+    """Whether to write a short reduction out in full, which lets its loads leave outer loops."""
+    return 1 < length <= _SINGLE_CHUNK and length * cost <= _CHUNK_COST
+
+
+def worth_folding_side_by_side(invocations: int, lanes: int, code_size: int) -> bool:
+    """Whether an invocation should go down several neighbouring columns at once."""
+    return invocations // lanes >= LARGE // 32 and lanes * code_size <= _UNROLLED_SIZE // 4
+
+
 def worth_tiling(rows: int, row: int) -> bool:
     return rows >= 256 and row >= 32
 
@@ -100,7 +127,10 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     axes = enumerate(zip(operand.shape, operand.strides, strict=True))
     steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
     densest_is_kept = bool(steps) and min(steps)[1] < len(operand.shape) - rank
-    if length <= _SHORT_RUN // 2 or (densest_is_kept and results >= 8) or not limits.cooperative:
+    # A small operand is read from the cache in any order, and teams finish it in one pass.
+    one_pass = operand.size <= _SMALL_OPERAND and length > _SHORT_RUN and not limits.software
+    by_columns = densest_is_kept and results >= 8 and not one_pass
+    if length <= _SHORT_RUN // 2 or by_columns or not limits.cooperative:
         # Neighbouring invocations read neighbouring elements, each down its own column.
         span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, _LONGEST_RUN)
         return min(span, length), 1

@@ -1,6 +1,5 @@
 """From a finished draft to a `KernelSpec` and the parameters of its launch."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,65 +12,62 @@ from glarray._graph.ops import FOLDS, neutral_of
 from glarray._graph.spec import KernelSpec, Parameter, TunedSpec, Value
 from glarray._schedule import accesses, heuristics
 from glarray._schedule.accesses import Access, Window, held_as
-from glarray._schedule.addressing import Addressing, Builder, Sum
+from glarray._schedule.addressing import Addressing, Builder, Sum, Wrapping
 from glarray._schedule.draft import Draft, Nest, Output, Step
 from glarray._schedule.graph import Edge, Vertex
 from glarray._schedule.indices import Affine, combine, unguarded
-from glarray._schedule.pieces import cut
+from glarray._schedule.pieces import cut, shares_of
 from glarray._schedule.walks import CHUNK_BYTES, Walk, check_range, choose_walks
-
-
-class Supplied(NamedTuple):
-    """Where the words that are supplied at run time lie: the constants, then the offsets."""
-
-    constants: dict[int, int]
-    first_offset: int
 
 
 class Kernel(NamedTuple):
     spec: KernelSpec | TunedSpec
     words: list[int]
-    patches: list[tuple[Parameter, int]]
+    constants: list[tuple[Parameter, int]]
+    offsets: list[tuple[Parameter, int]]
     groups: int
     inputs: list[Window]
     outputs: list[Window]
-    effort: float = 0
-    protected: frozenset[int] = frozenset()
+    effort: float
+    protected: frozenset[int]
     """Inputs whose buffer cannot also be the first output's."""
 
 
-def lower(graph: list[Vertex], draft: Draft, supplied: Supplied, limits: Limits) -> list[Kernel]:
+def lower(graph: list[Vertex], draft: Draft, limits: Limits) -> list[Kernel]:
     """One kernel, or one for each piece if the draft is too large for a dispatch."""
     if draft.tuned:
-        return [_lower_tuned(graph, draft.outputs[0].slot, supplied, limits)]
-    return [
-        _Lowering(graph, piece, supplied, limits).kernel() for piece in cut(graph, draft, limits)
-    ]
+        slot = draft.outputs[0].slot
+        shares = shares_of(graph[slot].form.detail)
+        return [_lower_tuned(graph, slot, groups, limits) for groups in shares]
+    return [_Lowering(graph, piece, limits).kernel() for piece in cut(graph, draft, limits)]
 
 
-def _lower_tuned(graph: list[Vertex], slot: int, supplied: Supplied, limits: Limits) -> Kernel:
+def _lower_tuned(graph: list[Vertex], slot: int, groups: range, limits: Limits) -> Kernel:
     tuned, builder, inputs = graph[slot].form.detail, Builder(), []
-    builder.parameter(tuned.groups)
+    builder.parameter(groups.start, groups.stop)
     for edge in graph[slot].edges[tuned.spec.updates :]:
         size = edge.layout.dtype.itemsize
         first, end = ((edge.offset + distance) * size for distance in edge.layout.reach)
         inputs.append(accesses.window_over(graph, edge.source, first, end, limits))
-        plus = None if edge.symbol is None else supplied.first_offset + edge.symbol
-        builder.parameter(edge.offset - inputs[-1].start // size, plus=plus)
+        builder.parameter(edge.offset - inputs[-1].start // size, plus=edge.symbol)
     builder.parameter(*tuned.parameters)
-    outputs, protected = [accesses.whole(graph, slot)], frozenset(w.slot for w in inputs)
     return Kernel(
-        tuned.spec, builder.words, builder.patches, tuned.groups, inputs, outputs, 0, protected
+        tuned.spec,
+        builder.words,
+        builder.constants,
+        builder.offsets,
+        len(groups),
+        inputs,
+        [accesses.whole(graph, slot)],
+        tuned.effort * len(groups) / tuned.groups,
+        frozenset(window.slot for window in inputs),
     )
 
 
 class _Lowering:
-    def __init__(
-        self, graph: list[Vertex], draft: Draft, supplied: Supplied, limits: Limits
-    ) -> None:
+    def __init__(self, graph: list[Vertex], draft: Draft, limits: Limits) -> None:
         self._graph = graph
         self._draft = draft
-        self._supplied = supplied
         self._limits = limits
         self._builder = Builder()
         self._values: dict[tuple[int, Affine], Value] = {}
@@ -80,9 +76,7 @@ class _Lowering:
         self._bound = accesses.merged(map(self._window, self._loads), limits)
         self._inputs: list[Window] = []
         self._walks = choose_walks(graph, draft, self._loads, self._stores, limits)
-        self._addressing = Addressing(
-            self._builder, list(self._walks.values()), self._look_up, supplied.first_offset
-        )
+        self._addressing = Addressing(self._builder, list(self._walks.values()), self._look_up)
 
     def kernel(self) -> Kernel:
         draft, builder = self._draft, self._builder
@@ -93,11 +87,17 @@ class _Lowering:
         stores = tuple(map(self._store, draft.outputs, self._stores))
         sizes = tuple(builder.parameter(window.nbytes // CHUNK_BYTES) for window in self._inputs)
         team = draft.team.run.team if draft.team and draft.team.run else 1
+        groups, turns = self._walks[draft.outer].groups(team), None
+        if self._limits.cooperative and not self._limits.software:
+            count = heuristics.turns(groups, draft.iterations)
+            groups, turns = -(-groups // count), builder.parameter(count)
+        instructions = tuple(builder.instructions)
         return Kernel(
-            KernelSpec(tuple(builder.instructions), loops, stores, sizes, len(builder.words)),
+            KernelSpec(instructions, loops, stores, sizes, turns, len(builder.words)),
             builder.words,
-            builder.patches,
-            self._walks[draft.outer].groups(team),
+            builder.constants,
+            builder.offsets,
+            groups,
             self._inputs,
             list(map(self._window, self._stores)),
             draft.effort(self._graph),
@@ -112,14 +112,19 @@ class _Lowering:
 
     def _loop(self, walk: Walk) -> spec.Loop:
         parameter, run = self._builder.parameter, walk.nest.run
+        # Unrolling both an outer loop's lanes and those of a loop inside it takes much code.
         flat = not any(other.within for other in self._draft.nests) or run is not None
+        side_by_side = any(other.encloses_lanes for other in self._walks.values())
+        cheap = heuristics.worth_unrolling(walk.lanes, self._draft.code_size, self._limits)
         return spec.Loop(
             parameter(walk.nest.size),
             walk.lanes,
             walk.even,
             parameter(run.span) if run else None,
             parameter(run.team.bit_length() - 1) if run and run.team > 1 else None,
-            flat and heuristics.worth_unrolling(walk.lanes, self._draft.code_size, self._limits),
+            side_by_side or (flat and cheap),
+            walk.single,
+            walk.encloses_lanes,
             parameter(walk.row, walk.tiles_across) if walk.row else None,
         )
 
@@ -197,11 +202,8 @@ class _Lowering:
             check_range(form.result.size)
             return self._addressing.value(self._addressing.sum(index))
         if form.kind is Kind.CONSTANT:
-            dtype, first = form.result.dtype, self._supplied.constants[slot]
-            zeros = [0] * math.ceil(dtype.itemsize / 4)
             return builder.once(
-                ("constant", slot),
-                lambda: spec.Scalar(dtype, builder.parameter(*zeros, plus=first)),
+                ("constant", slot), lambda: builder.constant(slot, form.result.dtype)
             )
         return self._values[slot, index]
 
@@ -228,14 +230,28 @@ class _Lowering:
         for walk in reversed(self._walks.values()):
             fills_a_chunk = walk.lanes * dtype.itemsize >= CHUNK_BYTES
             if fills_a_chunk and (found := addressing.chunk_of(address, walk)):
-                first, wrap = found
-                per_chunk = CHUNK_BYTES // dtype.itemsize
-                aligned = not wrap and addressing.is_aligned(first, walk, per_chunk)
-                chunk = spec.Chunk(
-                    dtype, array, walk.number, addressing.value(first), aligned, wrap
-                )
-                return add(spec.Pick(dtype, add(chunk), add(spec.Lane(walk.number))))
+                chunk = self._chunk(dtype, array, walk, *found)
+                return add(spec.Pick(dtype, chunk, add(spec.Lane(walk.number))))
         return add(spec.Load(dtype, array, addressing.value(address)))
+
+    def _chunk(
+        self, dtype: DType, array: int, walk: Walk, first: Sum, wrap: Wrapping | None
+    ) -> Value:
+        addressing, add = self._addressing, self._builder.add
+
+        def aligned(start: Sum) -> Value:
+            return add(spec.Chunk(dtype, array, walk.number, addressing.value(start), True))
+
+        if not wrap and addressing.is_aligned(first, walk, CHUNK_BYTES // dtype.itemsize):
+            return aligned(first)
+        whole_quads = walk.lanes * dtype.itemsize % CHUNK_BYTES == 0
+        if walk.large and whole_quads and (around := addressing.chunks_around(first, wrap, walk)):
+            low, high, skipped = around
+            if not skipped:
+                return aligned(low)
+            return add(spec.Shifted(dtype, walk.number, aligned(low), aligned(high), skipped))
+        wraps = (addressing.value(wrap.argument), wrap.parameter) if wrap else None
+        return add(spec.Chunk(dtype, array, walk.number, addressing.value(first), False, wraps))
 
     def _store(self, output: Output, access: Access) -> spec.Store:
         draft, addressing, dtype = self._draft, self._addressing, access.dtype

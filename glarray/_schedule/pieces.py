@@ -4,9 +4,11 @@ A piece covers a box of the kernel's outer loop. Boxes are halved until each rea
 array than a binding holds, counts in 32 bits, and is short enough for a desktop's watchdog.
 """
 
+import math
 from collections import Counter, defaultdict
 
 from glarray._graph.limits import MAX_INDEX, Limits
+from glarray._graph.node import Tuned
 from glarray._schedule import heuristics
 from glarray._schedule.accesses import is_looked_up, loads_of, stores_of, window_of
 from glarray._schedule.draft import Draft
@@ -16,6 +18,8 @@ from glarray._schedule.indices import ZERO, Affine, Role, Variable, alone, combi
 _MOST_PIECES = 1 << 14
 # A cut at a multiple of this leaves both halves whole chunks to store.
 _ROUND = 256
+# Fewer would be no quicker, since they run side by side.
+_FEWEST_GROUPS = 8
 
 
 def cut(graph: list[Vertex], draft: Draft, limits: Limits) -> list[Draft]:
@@ -44,6 +48,13 @@ def cut(graph: list[Vertex], draft: Draft, limits: Limits) -> list[Draft]:
         for span in (box[axis][half:], box[axis][:half]):
             boxes.append([*box[:axis], span, *box[axis + 1 :]])
     return pieces
+
+
+def shares_of(tuned: Tuned) -> list[range]:
+    """The groups of a hand-written kernel, in runs that are short enough for a dispatch."""
+    count = min(math.ceil(tuned.effort / heuristics.LONG_EFFORT), _MOST_PIECES) or 1
+    share = max(-(-tuned.groups // count), _FEWEST_GROUPS)
+    return [range(tuned.groups)[first : first + share] for first in range(0, tuned.groups, share)]
 
 
 def _weights(graph: list[Vertex], draft: Draft, limits: Limits) -> Counter[Variable]:

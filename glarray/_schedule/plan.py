@@ -11,7 +11,7 @@ from glarray._schedule.draft import Draft, Output
 from glarray._schedule.fuse import Fusion
 from glarray._schedule.graph import Demand, Structure, Vertex, parse
 from glarray._schedule.indices import flatten
-from glarray._schedule.lower import Kernel, Supplied, lower
+from glarray._schedule.lower import Kernel, lower
 
 
 class Launch(NamedTuple):
@@ -34,30 +34,22 @@ class Plan(NamedTuple):
     buffers: list[BufferUse]
     results: list[tuple[int, int]]
     """The nodes to settle afterwards, and their buffers."""
-    constants: list[int]
-    """The nodes whose bits are the first of the words supplied at run time."""
 
 
 def schedule(structure: Structure, limits: Limits) -> Plan:
     graph = parse(structure)
     fusion = Fusion(graph, limits)
-    constants, words = {}, 0
-    for slot, vertex in enumerate(graph):
-        if vertex.kind is Kind.CONSTANT:
-            constants[slot] = words
-            words += -(-vertex.form.result.dtype.itemsize // 4)
-    supplied = Supplied(constants, words)
     for draft in fusion.drafts:
         for output in draft.outputs:
             limits.check_array(graph[output.slot].form.result.nbytes)
-    kernels = {draft: lower(graph, draft, supplied, limits) for draft in reversed(fusion.drafts)}
+    kernels = {draft: lower(graph, draft, limits) for draft in reversed(fusion.drafts)}
     assignment = _Assignment(graph, fusion.needed_later, kernels, limits)
     results = [
         (slot, buffer)
         for slot, buffer in assignment.buffer_of.items()
         if slot in fusion.needed_later and _settles(graph[slot])
     ]
-    return Plan(graph, assignment.launches, assignment.buffers, results, list(constants))
+    return Plan(graph, assignment.launches, assignment.buffers, results)
 
 
 def _settles(vertex: Vertex) -> bool:
@@ -147,5 +139,5 @@ class _Assignment:
         draft.compute(1, graph[1], index)
         output = Output(target, index, "the old value is still needed after the write")
         buffers = [self.buffer_of[source], self.buffer_of[target]]
-        for kernel in lower(graph, draft, Supplied({}, 0), self._limits):
+        for kernel in lower(graph, draft, self._limits):
             self.launches.append(Launch(kernel, buffers, [], [output]))

@@ -28,9 +28,15 @@ class Walk:
     nest: Nest
     axes: list[tuple[Variable, int]]
     """Each merged axis, as its last coordinate and its extent."""
+    large: bool
+    """Whether the kernel does enough work to be worth specializing further."""
     lanes: int = 1
     even: bool = False
     """Whether rows hold whole chunks."""
+    single: bool = False
+    """Whether it is one chunk."""
+    encloses_lanes: bool = False
+    """Whether the outer loop's lanes go inside it."""
     fills_outputs: bool = False
     """Whether its positions are a run of whole chunks of every output."""
     row: int | None = None
@@ -56,16 +62,24 @@ def choose_walks(
     indices += [index for slot, index in draft.steps if graph[slot].kind is Kind.IOTA]
     indices += [index for step in draft.steps.values() for index, _ in step.guards]
     factors = [dict(unguarded(index).terms) for index in indices]
-    walks = {nest: Walk(n, nest, _merged(nest, factors)) for n, nest in enumerate(draft.nests)}
-    large = max(draft.evaluations(index) for _, index in draft.steps) >= heuristics.LARGE
-    outer = walks[draft.outer]
+    computed = [index for _, index in draft.steps] + [load.address for load in loads]
+    large = max(map(draft.evaluations, computed)) >= heuristics.LARGE
+    walks = {
+        nest: Walk(number, nest, _merged(nest, factors), large)
+        for number, nest in enumerate(draft.nests)
+    }
+    outer, *inner = walks.values()
     if not draft.writes and not draft.team and all(_is_run(graph, draft, s) for s in stores):
         outer.fills_outputs = True
-        _widen_outer(outer, draft, loads, [s.dtype.itemsize for s in stores], large, limits)
-    for nest in draft.nests[1:]:
+        _widen_outer(outer, draft, loads, [s.dtype.itemsize for s in stores], limits)
+        if large and inner and not limits.software:
+            _fold_side_by_side(outer, inner, draft, loads, limits)
+    for walk in inner:
+        nest = walk.nest
         if (large or (nest is draft.team and not limits.software)) and not _encloses(draft, nest):
-            written = [s for s in stores if nest in draft.around(s.address)]
-            _widen_inner(walks[nest], draft, loads + written, large)
+            _widen_inner(
+                walk, draft, loads + [s for s in stores if nest in draft.around(s.address)]
+            )
     return walks
 
 
@@ -111,8 +125,9 @@ def _streams(index: Affine, coordinate: list[Variable]) -> bool:
 
 
 def _widen_outer(
-    walk: Walk, draft: Draft, loads: list[Access], written: list[int], large: bool, limits: Limits
+    walk: Walk, draft: Draft, loads: list[Access], written: list[int], limits: Limits
 ) -> None:
+    large = walk.large
     # Several invocations writing bytes of one word would lose writes.
     fewest = max(4 // min(written), 1)
     quick = limits.software and not large  # there, compiling takes longer than running
@@ -145,11 +160,34 @@ def _transposed_row(walk: Walk, loads: list[Access]) -> int | None:
     return None
 
 
-def _widen_inner(walk: Walk, draft: Draft, accesses: list[Access], large: bool) -> None:
-    run = walk.nest.run
+def _fold_side_by_side(
+    outer: Walk, inner: list[Walk], draft: Draft, loads: list[Access], limits: Limits
+) -> None:
+    """Let reductions down neighbouring columns share a loop, and so read whole chunks."""
+    streamed = _streamed([load for load in loads if draft.around(load.address)], outer.nest)
+    if not streamed or not outer.axes or any(_encloses(draft, walk.nest) for walk in inner):
+        return
+    lanes = max(CHUNK_BYTES // min(streamed), outer.lanes) if limits.cooperative else outer.lanes
+    # The lanes have to lie in one row, which holds one part of the reduction.
+    if (
+        outer.axes[-1][1] % lanes == 0
+        and not any(outer.nest.coordinates[-1] in w.nest.part.coordinates() for w in inner)
+        and heuristics.worth_folding_side_by_side(outer.nest.size, lanes, draft.code_size)
+    ):
+        outer.lanes, outer.even = lanes, True
+        for walk in inner:
+            walk.encloses_lanes = True
+
+
+def _widen_inner(walk: Walk, draft: Draft, accesses: list[Access]) -> None:
+    run, large = walk.nest.run, walk.large
     assert run
     # With nothing to stream, lanes still keep several loads in flight at once.
-    lanes = heuristics.lanes(_streamed(accesses, walk.nest) or [2 if large else 16], draft.cost)
+    unstreamed = 16 if not large else 4 if walk.encloses_lanes else 2
+    lanes = heuristics.lanes(_streamed(accesses, walk.nest) or [unstreamed], draft.cost)
+    alone = large and run.team == run.parts == len(walk.axes) == 1 and not walk.encloses_lanes
+    if alone and heuristics.is_one_chunk(run.length, draft.cost):
+        lanes, walk.single = run.length, True
     if run.parts > 1:
         lanes = math.gcd(lanes, run.span)
     whole_rows = bool(walk.axes) and walk.axes[-1][1] % lanes == 0
