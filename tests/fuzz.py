@@ -30,21 +30,26 @@ _CHOICES = {
     "binding_bytes": [1 << 12, 1 << 14],
     "groups": [16],
     "portable": [True],
-    "software": [False],
     "LARGE": [0],
-    "_GROUPS_WITH_TURNS": [1],
     "KERNEL_COST": [16, 60],
     "PENDING_NODES": [9, 16],
 }
-_OWNERS = {
-    name: owner for name in _CHOICES for owner in (heuristics, flush) if hasattr(owner, name)
+# The choices that are made for very large arrays on hardware.
+_AS_IF_LARGE = {
+    "software": False,
+    "LARGE": 0,
+    "_FAR_BYTES": 0,
+    "_GROUPS_WITH_TURNS": 1,
+    "_SMALL_OPERAND": 0,
 }
+_OWNERS = {name: owner for owner in (heuristics, flush) for name in vars(owner)}
 _SEEDS_PER_TASK = 10
 
 
 def conditions_of(seed):
     rng = random.Random(f"conditions {seed}")
-    return {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.25}
+    chosen = {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.25}
+    return chosen | _AS_IF_LARGE if rng.random() < 0.25 else chosen
 
 
 @contextmanager

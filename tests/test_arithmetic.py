@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.exact import check_exact, edge_values, random_values
-from tests.support import FLOATS, INTEGERS, REAL
+from tests.support import FLOATS, INTEGERS, REAL, check
 
 pytestmark = pytest.mark.numeric
 
@@ -146,3 +146,15 @@ def test_fusing_changes_no_bits(dtype):
     values = np.array([0, 0.1, 1, 3, 7, 49, 1e-9, 1e15, np.inf, np.nan], dtype)
     values = np.concatenate([values, -values])
     check_exact(programs, np.repeat(values, values.size), np.tile(values, values.size))
+
+
+@pytest.mark.parametrize("dtype", WIDE_FLOATS)
+def test_a_choice_between_compared_values_keeps_zeros_and_nans(dtype):
+    """Compilers would like to turn each of these into `max`, `min` or a constant."""
+
+    def program(xp, a, b):
+        tests = a < b, a >= b, a == b, a != b
+        return [xp.where(test, a, b) for test in tests], xp.where(a > 0, a, 0), ~(a <= b)
+
+    values = np.array([0.0, -0.0, 1, -1, np.inf, -np.inf, np.nan], dtype)
+    check(program, *(x.ravel() for x in np.meshgrid(values, values)))

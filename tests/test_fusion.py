@@ -103,12 +103,13 @@ def as_on_a_gpu(altered, lower_limits):
     """The choices that are made for large arrays on hardware, on small ones anywhere."""
     lower_limits(software=False)
     altered(heuristics, "LARGE", 0)
+    altered(heuristics, "_FAR_BYTES", 0)
     altered(heuristics, "_GROUPS_WITH_TURNS", 1)
     altered(heuristics, "_SMALL_OPERAND", 0)
 
 
 @pytest.mark.compute
-@pytest.mark.parametrize("program", [lambda xp, x: x * 2 + x.T[0, 0], softmax, stencil_step])
+@pytest.mark.parametrize("program", [lambda xp, x: x * 2 + x.T[0, 0], stencil_step])
 def test_a_group_takes_several_turns(program, as_on_a_gpu):
     x = sample((203, 96), "float32")
     check(program, x, rtol=1e-5, atol=1e-6)

@@ -97,6 +97,13 @@ def test_a_slice_of_a_lazy_array_past_2_to_the_32():
     assert gl.roll(x, 3)[:4].tolist() == [7, 0, 0, 0]
 
 
+@pytest.mark.parametrize("dtype", ["int64", "float64"])
+def test_a_range_past_2_to_the_32(dtype):
+    x = gl.arange(5, 10**10, 2, dtype=dtype)
+    assert_same(x[-3:], np.arange(10**10 - 5, 10**10, 2, dtype=dtype))
+    assert_same(x[:: 10**9], np.arange(5, 10**10, 2 * 10**9, dtype=dtype))
+
+
 @pytest.mark.large
 def test_twenty_gibibytes(device):
     if device.limits.array_bytes < 64 << 30:

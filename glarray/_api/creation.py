@@ -48,6 +48,8 @@ __all__ = [
     "zeros_like",
 ]
 
+_COUNTING_ROW = 1 << 20
+
 
 def asarray(
     a: ArrayLike,
@@ -131,9 +133,13 @@ def as_number(value: Any) -> Any:
 
 
 def _counting(count: int, dtype: DTypeLike, device: Device | None) -> ndarray:
-    if count > MAX_INDEX:
-        raise MemoryError(f"a range of {count:,} elements is past the limit of {MAX_INDEX:,}")
-    return primitives.cast(primitives.iota(count, as_device(device)), dtype)
+    device = as_device(device)
+    if count <= MAX_INDEX:
+        return primitives.cast(primitives.iota(count, device), dtype)
+    # A kernel counts in 32 bits, so a longer range is laid out in rows.
+    rows = _counting(-(-count // _COUNTING_ROW), INT64, device)[:, None] * _COUNTING_ROW
+    grid = rows + _counting(_COUNTING_ROW, INT64, device)
+    return primitives.cast(primitives.reshaped(grid, (grid.size,))[:count], dtype)
 
 
 def as_common(device: Device, *values: ArrayLike) -> list[ndarray]:

@@ -30,7 +30,9 @@ class Device:
         self._index = index
         self._context = context
         self._runs_tuned_kernels = context.limits.cooperative
-        self._unprobed = Dialect.of(context.version_code, context.extensions, context.texture_bits)
+        self._unprobed = Dialect.of(
+            context.vendor, context.version_code, context.extensions, context.texture_bits
+        )
         doubles = self._unprobed.has_doubles
         self._dtypes = tuple(d for d in SUPPORTED if doubles or real_dtype(d) != FLOAT64)
         self._float = FLOAT64 if doubles else FLOAT32

@@ -82,6 +82,7 @@ class Context(ABC):
         self._idle = system.idle(self._binding)
         self._previous: list[Current | None] = []
         self._failure: str | None = None
+        self.vendor: str = gl.info["GL_VENDOR"]
         self.renderer: str = gl.info["GL_RENDERER"]
         self.version: str = gl.info["GL_VERSION"]
         self.version_code: int = gl.version_code

@@ -43,6 +43,7 @@ class Pool:
         self._returns: deque[tuple[Any, int]] = deque()
         self._idle: dict[int, list[Any]] = {}  # by capacity, least recently returned first
         self._idle_count = 0
+        self._capacities: dict[int, int] = {}  # by size class
         self._peak = 0
         self.bytes_in_use = 0
         self.bytes_pooled = 0
@@ -59,7 +60,7 @@ class Pool:
 
     def acquire(self, nbytes: int) -> Buffer:
         self.collect()
-        capacity = _size_class(nbytes)
+        capacity = self._capacity_for(nbytes)
         gl = self._take(capacity) if capacity in self._idle else self._allocate(capacity)
         self.bytes_in_use += capacity
         self._peak = max(self._peak, self.bytes_in_use)
@@ -70,6 +71,15 @@ class Pool:
         while self._idle:
             self._release_oldest()
         self._peak = self.bytes_in_use
+        self._capacities.clear()
+
+    def _capacity_for(self, nbytes: int) -> int:
+        """Buffers fit exactly until a larger size of their class turns up, and then fit all."""
+        size_class = _size_class(nbytes)
+        capacity = self._capacities.setdefault(size_class, nbytes)
+        if capacity < nbytes:
+            capacity = self._capacities[size_class] = size_class
+        return capacity
 
     def _take(self, capacity: int) -> Any:
         buffers = self._idle[capacity]

@@ -67,7 +67,7 @@ class Arrays:
         width = self._widths[array]
         per_unit = 4 * width // dtype.itemsize
         unit = self._unit(array, address if per_unit == 1 else f"{address} / {per_unit}u")
-        return _element_of(unit, width, dtype, f"{address} % {per_unit}u")
+        return self._element_of(unit, width, dtype, f"{address} % {per_unit}u")
 
     def load_chunk(self, name: str, chunk: spec.Chunk) -> None:
         source, first, lanes = self._source, f"v{chunk.first}", self._kernel.loops[chunk.loop].lanes
@@ -113,8 +113,8 @@ class Arrays:
     def pick(self, name: str, dtype: DType, lanes: int, lane: str) -> str:
         per_quad = 16 // dtype.itemsize
         if lanes <= per_quad:
-            return _element_of(f"{name}[0]", 4, dtype, lane)
-        return _element_of(f"{name}[{lane} / {per_quad}u]", 4, dtype, f"{lane} % {per_quad}u")
+            return self._element_of(f"{name}[0]", 4, dtype, lane)
+        return self._element_of(f"{name}[{lane} / {per_quad}u]", 4, dtype, f"{lane} % {per_quad}u")
 
     def clear(self, name: str, dtype: DType, lanes: int) -> None:
         count = quads_in(dtype, lanes)
@@ -149,13 +149,13 @@ class Arrays:
             source.line(f"atomicAnd({word}, ~({2**bits - 1}u << {shift}));")
             source.line(f"atomicOr({word}, {source.encode(dtype, value)} << {shift});")
 
-
-def _element_of(unit: str, width: int, dtype: DType, position: str) -> str:
-    if dtype.itemsize == 4 * width:
-        return unit
-    if dtype.itemsize == 8:
-        return f"({position} == 0u ? {unit}.xy : {unit}.zw)"
-    if dtype.itemsize == 4:
-        return f"{unit}[{position}]"
-    word = unit if width == 1 else f"{unit}[{position} / {_per_word(dtype)}u]"
-    return f"({word} >> {position} % {_per_word(dtype)}u * {8 * dtype.itemsize}u)"
+    def _element_of(self, unit: str, width: int, dtype: DType, position: str) -> str:
+        if dtype.itemsize == 4 * width:
+            return unit
+        if dtype.itemsize == 8:
+            return f"({position} == 0u ? {unit}.xy : {unit}.zw)"
+        index = position if dtype.itemsize == 4 else f"{position} / {_per_word(dtype)}u"
+        word = unit if width == 1 else self._source.call(f"word_of_{width}", unit, index)
+        if dtype.itemsize == 4:
+            return word
+        return f"({word} >> {position} % {_per_word(dtype)}u * {8 * dtype.itemsize}u)"

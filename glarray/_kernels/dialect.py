@@ -20,7 +20,9 @@ TRAITS = (
 )
 
 _GPU_SHADER5, _FP64 = "GL_ARB_gpu_shader5", "GL_ARB_gpu_shader_fp64"
-_NEGATION = re.compile(r"![\w(]")
+_COMPARISON = re.compile(r"precise bool |![\w(]")
+# Equality stays precise, or `x == 0.0 ? x : y` would lose the sign of a zero.
+_PRECISE_ORDERING = re.compile(r"precise bool (?![^;]*[=!]=)")
 _INT64 = "GL_ARB_gpu_shader_int64"
 
 
@@ -31,17 +33,20 @@ class Dialect(NamedTuple):
     """Those that bring GLSL 330 up to what later versions have."""
     texture_bits: int | None
     """None for compute shaders. For fragment shaders, the log2 of a texture's width."""
+    is_nvidia: bool
     traits: frozenset[str]
 
     @classmethod
-    def of(cls, version: int, offered: frozenset[str], texture_bits: int | None) -> "Dialect":
+    def of(
+        cls, vendor: str, version: int, offered: frozenset[str], texture_bits: int | None
+    ) -> "Dialect":
         """The dialect of a context, with only the traits that need no probing."""
         version = max(known for known in (330, 410, 430) if known <= version)
         extensions = tuple(
             name for name in (_GPU_SHADER5, _FP64) if version < 400 and name in offered
         )
         traits = frozenset({"HAS_INT64"} if version >= 400 and _INT64 in offered else ())
-        return cls(version, extensions, texture_bits, traits)
+        return cls(version, extensions, texture_bits, vendor.startswith("NVIDIA"), traits)
 
     @property
     def has_doubles(self) -> bool:
@@ -54,15 +59,19 @@ class Dialect(NamedTuple):
 
     def complete(self, code: str, parameters: int) -> str:
         """A whole shader: the code, after the version, the traits and the uniforms."""
-        return f"{self.preamble(parameters, bool(_NEGATION.search(code)))}\n\n{code}\n"
+        # NVIDIA turns !(a < b) into a >= b despite `precise`, and takes a precise bool through a
+        # float, at five instructions each. So there a pragma guards comparisons instead. It makes
+        # loops of loads up to twice as slow, and is left out where nothing is compared.
+        strict = self.is_nvidia and bool(_COMPARISON.search(code))
+        if strict:
+            code = _PRECISE_ORDERING.sub("bool ", code)
+        return f"{self.preamble(parameters, strict)}\n\n{code}\n"
 
-    def preamble(self, parameters: int, negates: bool = True) -> str:
+    def preamble(self, parameters: int, strict: bool = False) -> str:
         lines = [f"#version {self.version}"]
         extensions = (*self.extensions, *[_INT64] * ("HAS_INT64" in self.traits))
         lines += [f"#extension {name} : require" for name in extensions]
-        if negates:
-            # Without this NVIDIA turns !(a < b) into a >= b despite `precise`. With it, loops of
-            # loads are up to twice as slow. Other drivers ignore it.
+        if strict:
             lines.append("#pragma optionNV(fastmath off)")
         lines += [f"#define {trait} {int(trait in self.traits)}" for trait in TRAITS]
         lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]

@@ -92,8 +92,6 @@ class _Writer:
         team = next((loop.team for loop in kernel.loops if loop.team is not None), None)
         if team is not None:
             self._rows(parameter(team))
-            if kernel.turns is not None:
-                source.line("barrier();")  # the next turn writes the same shared memory
             return
         if outer.row is None:
             source.line(f"uint start0 = {self._arrays.invocation()} * {outer.lanes}u;")

@@ -13,12 +13,8 @@ def render_tuned(kernel: TunedSpec, dialect: Dialect) -> str:
     lines += [f"#define {name} {value}" for name, value in kernel.defines]
     if dialect.texture_bits is None:  # a routine that draws declares its own textures
         lines += _compute_declarations(kernel)
-    sections = (
-        dialect.preamble(len(uniforms) + 1),
-        "\n".join(lines),
-        library().link([kernel.routine]),
-    )
-    return "\n\n".join(sections) + "\n"
+    code = "\n\n".join(["\n".join(lines), library().link([kernel.routine])])
+    return dialect.complete(code, len(uniforms) + 1)
 
 
 def _compute_declarations(kernel: TunedSpec) -> list[str]:

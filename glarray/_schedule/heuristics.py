@@ -31,8 +31,10 @@ _UNROLLED_SIZE = 2400
 _CHUNK_BYTES = 16
 _WIDEST_CHUNK_BYTES = 64
 
-_MOST_TURNS = 16
-_GROUPS_WITH_TURNS = 4096
+_LIGHT = 48
+_FAR_BYTES = 384 << 20
+_MOST_TURNS = 32
+_GROUPS_WITH_TURNS = 2048
 
 _SINGLE_CHUNK = 16
 _SMALL_OPERAND = 1 << 18
@@ -51,7 +53,7 @@ def cheaper_to_store(result: Layout, cost: int, uses: int, evaluations: float) -
     """Whether a round trip through memory beats computing a value `evaluations` times."""
     if uses == 1 and cost <= _CHEAP:
         return False
-    round_trip = 24 + 10 * result.dtype.itemsize
+    round_trip = 24 + 16 * result.dtype.itemsize
     return (evaluations - result.size) * (cost - LOAD_COST) > result.size * round_trip
 
 
@@ -88,13 +90,18 @@ def worth_unrolling(lanes: int, code_size: int, limits: Limits) -> bool:
     return lanes * code_size <= (_UNROLLED_SIZE // 64 if limits.software else _UNROLLED_SIZE)
 
 
-def turns(groups: int, iterations: int) -> int:
-    """How many groups' work to give to one.
+def turns(groups: int, cost: int, nbytes: int, rereads: bool) -> int | None:
+    """How many neighbouring groups' work to give to one. None leaves the loop out of the shader.
 
-    An H200 streams through GL's buffers twice as fast when each group stays within 64 KiB of each
-    array as when it ends after 4 KiB.
+    Once a kernel touches hundreds of MiB, an H200 streams through GL's buffers nearly twice as fast
+    if each group goes on for 128 KiB as if it ends after 4. A stencil needs its neighbours' rows to
+    be still in the cache, and a kernel that does not wait for memory would only compile slowly.
     """
-    return _clamp(min(groups // _GROUPS_WITH_TURNS, ITERATIONS // (iterations + 1)), 1, _MOST_TURNS)
+    if nbytes < _FAR_BYTES:
+        return 1 if cost <= _LIGHT else None
+    if cost > 3 * _LIGHT:
+        return None
+    return _clamp(groups // _GROUPS_WITH_TURNS, 1, _MOST_TURNS // 4 if rereads else _MOST_TURNS)
 
 
 def is_one_chunk(length: int, cost: int) -> bool:
@@ -102,9 +109,11 @@ def is_one_chunk(length: int, cost: int) -> bool:
     return 1 < length <= _SINGLE_CHUNK and length * cost <= _CHUNK_COST
 
 
-def worth_folding_side_by_side(invocations: int, lanes: int, code_size: int) -> bool:
-    """Whether an invocation should go down several neighbouring columns at once."""
-    return invocations // lanes >= LARGE // 32 and lanes * code_size <= _UNROLLED_SIZE // 4
+def columns_at_once(columns: int, itemsize: int, fewest: int, code_size: int) -> int:
+    """How many neighbouring columns an invocation should reduce in one loop; 1 for a loop each."""
+    lanes = max(_CHUNK_BYTES // itemsize, fewest)
+    lanes = lanes if columns // lanes >= LARGE // 32 else fewest
+    return lanes if lanes * code_size <= _UNROLLED_SIZE // 4 else 1
 
 
 def worth_tiling(rows: int, row: int) -> bool:

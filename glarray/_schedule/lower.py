@@ -87,9 +87,9 @@ class _Lowering:
         stores = tuple(map(self._store, draft.outputs, self._stores))
         sizes = tuple(builder.parameter(window.nbytes // CHUNK_BYTES) for window in self._inputs)
         team = draft.team.run.team if draft.team and draft.team.run else 1
+        outputs = list(map(self._window, self._stores))
         groups, turns = self._walks[draft.outer].groups(team), None
-        if self._limits.cooperative and not self._limits.software:
-            count = heuristics.turns(groups, draft.iterations)
+        if count := self._turns(groups, self._inputs + outputs):
             groups, turns = -(-groups // count), builder.parameter(count)
         instructions = tuple(builder.instructions)
         return Kernel(
@@ -99,10 +99,17 @@ class _Lowering:
             builder.offsets,
             groups,
             self._inputs,
-            list(map(self._window, self._stores)),
+            outputs,
             draft.effort(self._graph),
             self._protected(),
         )
+
+    def _turns(self, groups: int, windows: list[Window]) -> int | None:
+        draft, limits = self._draft, self._limits
+        if limits.software or not limits.cooperative or draft.team or draft.iterations:
+            return None
+        rereads = len(set(self._loads)) > len(self._inputs)
+        return heuristics.turns(groups, draft.cost, sum(w.nbytes for w in windows), rereads)
 
     def _window(self, access: Access) -> Window:
         return accesses.window_of(self._graph, access, self._limits)

@@ -167,13 +167,11 @@ def _fold_side_by_side(
     streamed = _streamed([load for load in loads if draft.around(load.address)], outer.nest)
     if not streamed or not outer.axes or any(_encloses(draft, walk.nest) for walk in inner):
         return
-    lanes = max(CHUNK_BYTES // min(streamed), outer.lanes) if limits.cooperative else outer.lanes
+    narrowest = min(streamed) if limits.cooperative else CHUNK_BYTES  # a fragment's lanes are fixed
+    lanes = heuristics.columns_at_once(outer.nest.size, narrowest, outer.lanes, draft.code_size)
     # The lanes have to lie in one row, which holds one part of the reduction.
-    if (
-        outer.axes[-1][1] % lanes == 0
-        and not any(outer.nest.coordinates[-1] in w.nest.part.coordinates() for w in inner)
-        and heuristics.worth_folding_side_by_side(outer.nest.size, lanes, draft.code_size)
-    ):
+    parts = frozenset().union(*(walk.nest.part.coordinates() for walk in inner))
+    if lanes > 1 and outer.axes[-1][1] % lanes == 0 and outer.nest.coordinates[-1] not in parts:
         outer.lanes, outer.even = lanes, True
         for walk in inner:
             walk.encloses_lanes = True

@@ -30,9 +30,8 @@ bool rounds_surely_$t($T estimate, $T residual, $T slope, $T factor, out $T roun
     precise $T gentle = slope * (factor - factor * SLACK);
     precise $T steep = slope * (factor + factor * SLACK);
     precise $T near = fma(residual, gentle, estimate), far = fma(residual, steep, estimate);
-    precise bool agree = near == far;
     rounded = near;
-    return agree;
+    return near == far;
 }
 
 // @routine residual_is_normal_$t for f32 f64

@@ -117,6 +117,16 @@ uvec4 place_1(uint bits, uint position) {
     return place_4((bits & 0xFFu) << position % 4u * 8u, position / 4u);
 }
 
+// @routine word_of_2
+// NVIDIA makes a jump table of `words[position]`.
+uint word_of_2(uvec2 words, uint position) { return (position & 1u) == 0u ? words.x : words.y; }
+
+// @routine word_of_4
+// @needs word_of_2
+uint word_of_4(uvec4 words, uint position) {
+    return word_of_2((position & 2u) == 0u ? words.xy : words.zw, position);
+}
+
 // @routine window
 // Sixteen of these thirty-two bytes, after skipping up to fifteen.
 uvec4 window(uvec4 low, uvec4 high, uint skipped) {
