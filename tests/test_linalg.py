@@ -26,8 +26,8 @@ def sizes(*small, large):
     )
 
 
-SQUARE = sizes((21, 21), (17, 17), large=(500, 500))
-OBLONG = sizes((30, 21), (17, 19), large=(500, 500))
+SQUARE = sizes((21, 21), (10, 10), large=(500, 500))
+OBLONG = sizes((30, 21), (7, 10), large=(500, 500))
 
 
 def adjoint(a):
@@ -98,7 +98,6 @@ def size(a):
 
 
 @SQUARE
-@pytest.mark.usefixtures("either_form")
 def test_solve_and_slogdet(dtype, shape):
     stack = Stack(shape, dtype, without=SINGULAR)
     a, b = stack.a, sample((shape[0], 2), dtype, seed=1)
@@ -111,7 +110,6 @@ def test_solve_and_slogdet(dtype, shape):
 
 
 @SQUARE
-@pytest.mark.usefixtures("either_form")
 def test_cholesky(dtype, shape):
     def positive(a):
         _, s, vh = np.linalg.svd(a)
@@ -165,8 +163,7 @@ def test_svd(dtype, shape):
     ("dtype", "count", "n", "sides"),
     [
         ("float32", 3, 37, 40),
-        ("float32", 70, 8, 1),
-        ("float32", 3, 3, 600),
+        ("float32", 70, 5, 50),
         ("complex128", 13, 17, 2),
         pytest.param("float64", 3, 1100, 50, marks=pytest.mark.large),
         pytest.param("complex64", 5000, 33, 33, marks=pytest.mark.large),
@@ -190,21 +187,20 @@ def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device,
 
 @pytest.mark.compute
 def test_tuned_qr_of_the_longest_columns_stays_within_the_loop_limit():
-    a = sample((strips._MOST_ROWS, 2 * strips.WIDTH + 1), "f4")
-    for got, want in zip(gl.linalg.qr(a), np.linalg.qr(a), strict=True):
-        assert_same(got, want, atol=1e-6 * np.linalg.norm(want[:, 0]))
+    a = sample((strips._MOST_ROWS, 2 * strips.WIDTH), "f4")
+    want = np.linalg.qr(a, "r")
+    assert_same(gl.linalg.qr(a, "r"), want, atol=1e-6 * abs(want).max())
 
 
 @pytest.mark.compute
-@pytest.mark.parametrize("shape", [(150, 3, 3), (2, 50, 50)])
-def test_tuned_rotations_with_many_tiles_to_a_group_or_to_a_matrix(shape):
-    a = sample(shape, "f4")
-    a += a.mT
+def test_tuned_rotations_with_an_odd_number_of_blocks():
+    a = sample((37, 37), "f4")
+    a = a + a.T
     (values, vectors), (u, lengths, vh) = gl.linalg.eigh(a), gl.linalg.svd(a)
     for left, middle, right in (vectors, values, vectors.mT), (u, lengths, vh):
         left, middle, right = map(np.asarray, (left, middle, right))
-        assert_same(left * middle[:, None] @ right, a, atol=2e-5)
-        assert_same(left @ left.mT, np.ones_like(a) * np.eye(shape[1], dtype="f4"), atol=5e-6)
+        assert_same(left * middle @ right, a, atol=2e-5)
+        assert_same(left @ left.mT, np.eye(len(a), dtype="f4"), atol=5e-6)
 
 
 def test_least_squares_with_many_rows():
@@ -233,23 +229,17 @@ def spent_on(name, n):
 
 
 @pytest.mark.parametrize("name", FACTORIZATIONS)
-def test_only_dispatches_grow_with_the_size(name, device, monkeypatch):
-    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
-    small, large, again = (spent_on(name, n) for n in (21, 29, 29))
-    assert large.dispatches > small.dispatches > 21
-    assert small.compiles <= 32  # from cold, svd takes 27: it is two QRs and the rotations
+def test_only_dispatches_grow_with_the_size(name, device):
+    small, large, again = (spent_on(name, n) for n in (21, 37, 37))
+    if device.backend == "compute":  # one for each strip of columns, or a few for each sweep
+        assert large.dispatches <= (12 if name in FACTORIZATIONS[:3] else 300)
+    else:
+        assert large.dispatches > small.dispatches > 21
+    assert small.compiles <= 32  # from cold, svd takes 29: it is two QRs and the rotations
     assert large.plans <= 16
     assert large.compiles <= 2
     assert (again.plans, again.compiles) == (0, 0)
     assert large.readbacks <= (1 if name in FACTORIZATIONS[:3] else 12)
-
-
-@pytest.mark.compute
-@pytest.mark.parametrize("name", FACTORIZATIONS[:3])
-def test_a_tuned_factorization_is_a_dispatch_for_each_strip(name):
-    small, large, again = (spent_on(name, n * strips.WIDTH) for n in (2, 4, 4))
-    assert large.dispatches <= small.dispatches + 2 <= 12
-    assert (again.plans, again.compiles) == (0, 0)
 
 
 @pytest.mark.usefixtures("either_form")

@@ -5,7 +5,7 @@ from functools import lru_cache, wraps
 
 from glarray._array import primitives
 from glarray._array.core import ndarray
-from glarray._engine.execute import executable
+from glarray._engine.cache import executable
 from glarray._engine.flush import compute
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
@@ -16,11 +16,14 @@ from glarray._graph.node import Form, Kind, leaf
 Body = Callable[..., Sequence[ndarray]]
 
 
-def repeat(body: Body, steps: range, *state: ndarray) -> Sequence[ndarray]:
+def repeat(
+    body: Body, steps: range, *state: ndarray, until: Callable[..., bool] | None = None
+) -> Sequence[ndarray]:
     """`for k in steps: state = body(k, *state)`, where `k` is a 0-d int32 array.
 
     The body is recorded once, and each step runs its plan. It gives new arrays of the state's
     shapes and dtypes, may not read anything back, and has to be far shorter than a full backlog.
+    The loop ends early once `until(*state)`, which may read arrays back but not record anything.
     """
     if not steps or not all(x.size for x in state):
         return state
@@ -42,6 +45,8 @@ def repeat(body: Body, steps: range, *state: ndarray) -> Sequence[ndarray]:
             plan.run(snapshot)
             for node, output in zip(inputs, outputs, strict=True):
                 node.data = output.data
+            if until and until(*results):
+                break
     del protected
     return results
 

@@ -5,6 +5,7 @@ disjoint, and the n rounds of a sweep meet each pair once. A number is read back
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from glarray._algorithms.factorizations.stacks import (
     sqrt,
     squared,
 )
-from glarray._algorithms.loops import repeat
+from glarray._algorithms.loops import Body, repeat
 from glarray._array import host, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
@@ -35,6 +36,9 @@ from glarray._array.maps import where
 MAX_SWEEPS = 60
 EIGH_FAILURE = "Eigenvalues did not converge"
 SVD_FAILURE = "SVD did not converge"
+
+# A longer sweep is too many launches for the body of a loop, and long enough to record each time.
+_MOST_ROWS_REPLAYED = 2048
 
 
 class _Pairs(NamedTuple):
@@ -91,6 +95,28 @@ def _epsilon(x: ndarray) -> float:
     return float(np.finfo(x.dtype).eps)
 
 
+def _converged(sweep: Body, tolerance: float, failure: str, *state: ndarray) -> list[ndarray]:
+    """The state after enough sweeps, each of which gives its worst coupling and the new state."""
+    converged = False
+
+    def check(worst: ndarray, *_state: ndarray) -> bool:
+        nonlocal converged
+        converged = bool(host.read_back(worst) <= tolerance)
+        return converged
+
+    a = state[0]
+    arrays: Sequence[ndarray] = primitives.constant(0, real(a).dtype, (), a.device), *state
+    if tiles.suit(a) and a.shape[1] <= _MOST_ROWS_REPLAYED:
+        arrays = repeat(lambda _k, _, *x: sweep(*x), range(MAX_SWEEPS), *arrays, until=check)
+    else:
+        for _ in range(MAX_SWEEPS):
+            if check(*(arrays := sweep(*arrays[1:]))):
+                break
+    if not converged:
+        raise LinAlgError(failure)
+    return list(arrays[1:])
+
+
 def _two_sided_round(k: ndarray, a: ndarray, *basis: ndarray) -> list[ndarray]:
     i, j = indices(a)
     pairs = partner, low, high = _Pairs.of_round(k, i)
@@ -106,26 +132,27 @@ def _two_sided_round(k: ndarray, a: ndarray, *basis: ndarray) -> list[ndarray]:
     return [a, *(left.of_rows(x, pairs) for x in basis)]
 
 
+def _two_sided_sweep(a: ndarray, *basis: ndarray) -> list[ndarray]:
+    i, j = indices(a)
+    # Clustered and graded spectra take far fewer sweeps when the diagonal is in order.
+    order = ascending_order(-abs(real(diagonal(a))))
+    arrays = pick(a, order.mT, order), *(pick(x, order.mT, j) for x in basis)
+    if tiles.suit(a):
+        a, *rotated = tiles.two_sided_sweep(*arrays)
+    else:
+        a, *rotated = repeat(_two_sided_round, range(a.shape[1]), *arrays)
+    values = real(diagonal(a))
+    return [fold("max", where(i == j, 0, _coupling(values.mT, values, a))), a, *rotated]
+
+
 def eigh(a: ndarray, vectors: bool) -> list[ndarray]:
     """The ascending eigenvalues of Hermitian matrices as rows, and their vectors if wanted."""
     a, scale = normalized(a)
     basis = [identity(a, a.shape)] if vectors else []
-    i, j = indices(a)
-    for _ in range(MAX_SWEEPS):
-        values = real(diagonal(a))
-        worst = fold("max", where(i == j, 0, _coupling(values.mT, values, a)))
-        if host.read_back(worst) <= _epsilon(a):
-            order = ascending_order(values)
-            values = pick(values, i[:1], order) * scale
-            return [values, *(pick(x, order, i).conj() for x in basis)]
-        # Clustered and graded spectra take far fewer sweeps when the diagonal is in order.
-        order = ascending_order(-abs(values))
-        a, basis = pick(a, order.mT, order), [pick(x, order.mT, j) for x in basis]
-        if tiles.suit(a):
-            a, *basis = tiles.two_sided_sweep(a, *basis)
-        else:
-            a, *basis = repeat(_two_sided_round, range(a.shape[1]), a, *basis)
-    raise LinAlgError(EIGH_FAILURE)
+    a, *basis = _converged(_two_sided_sweep, _epsilon(a), EIGH_FAILURE, a, *basis)
+    (i, _), values = indices(a), real(diagonal(a))
+    order = ascending_order(values)
+    return [pick(values, i[:1], order) * scale, *(pick(x, order, i).conj() for x in basis)]
 
 
 def _one_sided_round(k: ndarray, worst: ndarray, rows: ndarray, *basis: ndarray) -> list[ndarray]:
@@ -141,21 +168,14 @@ def _one_sided_round(k: ndarray, worst: ndarray, rows: ndarray, *basis: ndarray)
     return [maps.binary("maximum", worst, cosine), *rotated]
 
 
-def _orthogonalized(*state: ndarray) -> list[ndarray]:
-    """Square matrices after the rotations that make the rows of the first one orthogonal."""
-    count, n, _ = state[0].shape
-    # This is above the rounding error of a cosine, and the last sweep goes on to reduce it.
-    tolerance = 4 * math.sqrt(n) * _epsilon(state[0])
-    arrays = list(state)
-    for _ in range(MAX_SWEEPS):
-        worst = primitives.constant(0, real(state[0]).dtype, (count, n, 1), state[0].device)
-        if tiles.suit(state[0]):
-            worst, *arrays = tiles.one_sided_sweep(worst, *arrays)
-        else:
-            worst, *arrays = repeat(_one_sided_round, range(n), worst, *arrays)
-        if host.read_back(fold("max", worst)) <= tolerance:
-            return arrays
-    raise LinAlgError(SVD_FAILURE)
+def _one_sided_sweep(rows: ndarray, *basis: ndarray) -> list[ndarray]:
+    count, n, _ = rows.shape
+    worst = primitives.constant(0, real(rows).dtype, (count, n, 1), rows.device)
+    if tiles.suit(rows):
+        worst, *rotated = tiles.one_sided_sweep(worst, rows, *basis)
+    else:
+        worst, *rotated = repeat(_one_sided_round, range(n), worst, rows, *basis)
+    return [fold("max", worst), *rotated]
 
 
 def svd(a: ndarray, u_columns: int | None) -> list[ndarray]:
@@ -168,7 +188,10 @@ def svd(a: ndarray, u_columns: int | None) -> list[ndarray]:
     a, scale = normalized(a)
     reflections, places = householder.factor_with_pivoting(a)
     r = reflections.r(n)
-    rows, *basis = _orthogonalized(r, *([identity(r, r.shape)] if u_columns else []))
+    basis = [identity(r, r.shape)] if u_columns else []
+    # This is above the rounding error of a cosine, and the last sweep goes on to reduce it.
+    tolerance = 4 * math.sqrt(n) * _epsilon(r)
+    rows, *basis = _converged(_one_sided_sweep, tolerance, SVD_FAILURE, r, *basis)
     i, _ = indices(r)
     lengths = length(rows, [2])[:, None]
     order = ascending_order(-lengths)
