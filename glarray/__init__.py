@@ -49,9 +49,6 @@ from glarray._engine.device import Device, devices
 from glarray._engine.profiler import profile
 from glarray._engine.transfer import no_downloads
 from glarray._gl.errors import DeviceError
-from glarray._interop.elementwise import *
-from glarray._interop.graphics import *
-from glarray._interop.kernel import *
 from glarray._numpy.aliasing import *
 from glarray._numpy.creation import *
 from glarray._numpy.editing import *
@@ -79,13 +76,30 @@ __array_api_version__ = "2025.12"
 
 # These are imported on first use, which keeps `import glarray` quick.
 _SUBMODULES = ("fft", "lib", "linalg", "random", "special", "testing")
+_INTEROP = {
+    "Kernel": "kernel",
+    "elementwise": "elementwise",
+    "from_gl_buffer": "graphics",
+    "from_gl_texture": "graphics",
+    "to_gl_buffer": "graphics",
+    "to_gl_texture": "graphics",
+}
+
+if _typing.TYPE_CHECKING:
+    from glarray._interop.elementwise import *
+    from glarray._interop.graphics import *
+    from glarray._interop.kernel import *
 
 
 def __getattr__(name: str) -> _typing.Any:
     if name in _SUBMODULES:
         return _importlib.import_module(f"glarray.{name}")
+    if name in _INTEROP:
+        return getattr(_importlib.import_module(f"glarray._interop.{_INTEROP[name]}"), name)
+    if name == "__all__":
+        return [name for name in {*globals(), *_INTEROP} if not name.startswith("_")]
     return _fallback.missing_attribute(_importlib.import_module("numpy"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_SUBMODULES})
+    return sorted({*globals(), *_SUBMODULES, *_INTEROP})

@@ -20,8 +20,8 @@ import numpy as np
 
 import glarray as gl
 from glarray._engine import flush
+from glarray._engine.cache import plans
 from glarray._engine.device import default_device
-from glarray._engine.execute import plans
 from glarray._schedule import heuristics
 from tests.random_programs import generate, namespace
 

@@ -114,6 +114,18 @@ def test_importing_needs_no_driver(no_driver):
     assert python("-c", "import glarray; print(glarray.devices())", **no_driver).stdout == "[]\n"
 
 
+def test_importing_loads_neither_opengl_nor_the_compiler():
+    loaded = python("-c", "import sys, glarray; print(*sys.modules)").stdout.split()
+    assert not {"moderngl", "glarray._schedule.plan", "glarray._kernels.library"} & set(loaded)
+
+
+def test_a_star_import_brings_the_names_that_load_late():
+    names = {}
+    exec("from glarray import *", names)
+    assert (names["Kernel"], names["sum"]) == (gl.Kernel, gl.sum)
+    assert not [name for name in names if name.startswith("_") and name != "__builtins__"]
+
+
 def test_hardware_is_preferred_and_software_is_announced_once():
     hardware = [device for device in gl.devices() if not device.is_software]
     run = python("-c", USE_TWICE)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from glarray._engine import execute, flush
+from glarray._engine import cache, flush
 from tests.support import assert_same, sample
 
 ROUNDS = 10
@@ -39,7 +39,7 @@ def assert_level(run_round, host_blocks=3000):
     # A cut that falls in a new place adds a plan, and the cache of those is bounded.
     new_plans = min((gl.stats() - before).plans, 3)
     assert blocks < host_blocks + 30_000 * new_plans and in_use <= 0 and pooled < 1 << 20
-    assert len(execute.plans) <= execute._KEPT_PLANS
+    assert len(cache.plans) <= cache.KEPT_PLANS
     return gl.stats() - before
 
 
@@ -102,8 +102,8 @@ def test_eight_threads_on_shared_arrays(count):
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(work, range(8), [n * steps] * 8))
         # How threads interleave decides which plans there are, so their number is only bounded.
-        assert len(execute.plans) <= execute._KEPT_PLANS
-        execute.plans.clear()
+        assert len(cache.plans) <= cache.KEPT_PLANS
+        cache.plans.clear()
 
     assert_level(run_round)
     assert_same(table, np.tile(np.arange(64, dtype="int32") * steps * ROUNDS, (8, 1)))

@@ -10,7 +10,7 @@ from glarray._array import indexing, iteration, primitives
 from glarray._array.core import SCALAR, array_of, ndarray
 from glarray._engine.device import Device, default_device
 from glarray._engine.transfer import download, upload
-from glarray._gl.context import lock
+from glarray._gl.process import lock
 from glarray._graph.dtypes import DType, as_dtype, defaulted
 from glarray._graph.node import Kind, Node, Storage, cell_of
 

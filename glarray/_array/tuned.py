@@ -8,8 +8,7 @@ from glarray._engine.device import Device
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Shape, dense
 from glarray._graph.limits import GROUP_SIZE
-from glarray._graph.node import Kind, Tuned
-from glarray._graph.spec import TunedSpec
+from glarray._graph.node import Kind, Tuned, TunedSpec
 
 
 def available(device: Device) -> bool:

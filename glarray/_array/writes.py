@@ -9,7 +9,7 @@ import numpy as np
 from glarray._array import convert, maps, primitives, tuned, views
 from glarray._array.core import READ_ONLY, SCALAR, ndarray
 from glarray._engine.flush import record
-from glarray._gl.context import lock
+from glarray._gl.process import lock
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense

@@ -12,7 +12,7 @@ from dask.callbacks import Callback
 from dask.tokenize import normalize_token
 
 import glarray as gl
-from glarray._gl.context import lock
+from glarray._gl.process import lock
 from glarray._graph.node import Kind, Node
 
 _identities: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()

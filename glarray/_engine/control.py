@@ -1,11 +1,15 @@
 """Watching and resetting the engine."""
 
 import dataclasses
+from typing import TYPE_CHECKING
 
+from glarray._engine.cache import plans
 from glarray._engine.device import forget_released, opened
-from glarray._engine.execute import cached_render, plans
-from glarray._gl.context import Context, lock
 from glarray._gl.counters import counters
+from glarray._gl.process import lock
+
+if TYPE_CHECKING:
+    from glarray._gl.context import Context
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,6 +62,8 @@ def synchronize() -> None:
 
 def clear_caches() -> None:
     """Release pooled memory, plans and compiled programs. Arrays keep their values."""
+    from glarray._engine.execute import cached_render
+
     with lock:
         plans.clear()
     cached_render.cache_clear()
@@ -67,7 +73,7 @@ def clear_caches() -> None:
             context.programs.trim(keep=0)
 
 
-def _reachable() -> list[Context]:
+def _reachable() -> list["Context"]:
     with lock:
         forget_released()
         return [device._context for device in opened if device._context.reachable]

@@ -1,19 +1,20 @@
-"""Devices, and the choice of the default one."""
+"""Devices, and the choice of the default one. Nothing loads OpenGL until one is asked for."""
 
 import operator
 import os
 import sys
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
-from glarray._gl.adoption import adopt
-from glarray._gl.context import Context, lock
 from glarray._gl.errors import DeviceError
-from glarray._gl.opening import open_contexts, wanted_backend
+from glarray._gl.process import lock
 from glarray._graph.dtypes import FLOAT32, FLOAT64, SUPPORTED, DType, real_dtype
 from glarray._graph.limits import Limits
-from glarray._kernels.dialect import Dialect
+
+if TYPE_CHECKING:
+    from glarray._gl.context import Context
+    from glarray._kernels.dialect import Dialect
 
 _INSTALL_ADVICE = (
     "Install your GPU's driver, or Mesa's software one "
@@ -26,7 +27,9 @@ class Device:
 
     __module__ = "glarray"
 
-    def __init__(self, index: int | None, context: Context) -> None:
+    def __init__(self, index: int | None, context: "Context") -> None:
+        from glarray._kernels.dialect import Dialect
+
         self._index = index
         self._context = context
         self._runs_tuned_kernels = context.limits.cooperative
@@ -45,6 +48,8 @@ class Device:
         Its arrays can be copied to and from that context's buffers and textures. glarray leaves
         the context's GL state as it finds it. One context always gives the same device.
         """
+        from glarray._gl.adoption import adopt
+
         with lock:
             forget_released()
             for known, device in _adopted:
@@ -100,7 +105,7 @@ class Device:
         return probe(self)
 
     @property
-    def _dialect(self) -> Dialect:
+    def _dialect(self) -> "Dialect":
         return self._unprobed._replace(traits=self._traits)
 
     def __repr__(self) -> str:
@@ -112,14 +117,20 @@ opened: list[Device] = []
 _own: list[Device] = []
 _adopted: list[tuple[Any, Device]] = []
 _failures: list[str] = []
-_unopened = open_contexts(_failures)
 _default: Device | None = None
+
+
+@cache
+def _unopened() -> Iterator["Context"]:
+    from glarray._gl.opening import open_contexts
+
+    return open_contexts(_failures)
 
 
 def _each_device() -> Iterator[Device]:
     """Contexts are dear, so a device is opened only when the search gets as far as it."""
     yield from list(_own)
-    for context in _unopened:
+    for context in _unopened():
         device = Device(len(_own), context)
         _own.append(device)
         opened.append(device)
@@ -155,6 +166,8 @@ def as_device(device: Any) -> Device:
 
 
 def _choose() -> Device:
+    from glarray._gl.opening import wanted_backend
+
     wanted_backend()
     wanted = os.environ.get("GLARRAY_DEVICE")
     for device in _each_device():

@@ -1,27 +1,23 @@
-"""The plan cache, and running a plan."""
+"""Running a plan."""
 
-import itertools
 import math
 from array import array
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 from glarray._engine.device import Device
 from glarray._engine.interrupts import Uninterrupted
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Range, Work
-from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
 from glarray._gl.programs import Program
 from glarray._gl.timer import seconds_for
-from glarray._graph.node import Node
-from glarray._graph.spec import TunedSpec
+from glarray._graph.node import Node, TunedSpec
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.shader import render
 from glarray._schedule.heuristics import LONG_EFFORT, WORTH_STARTING
 from glarray._schedule.plan import Launch, Plan, schedule
 
-_KEPT_PLANS = 256
 _KEPT_SOURCES = 1024
 
 on_launch: Callable[[Plan, Launch, Node, float], None] | None = None  # set while profiling
@@ -122,21 +118,3 @@ def _work(launch: Launch) -> Work:
     points = kernel.groups if isinstance(kernel.spec, TunedSpec) else 0
     bands = math.ceil(kernel.effort / LONG_EFFORT) or 1
     return Work(tuple(inputs), tuple(outputs), kernel.groups, points, bands)
-
-
-plans: dict[Hashable, Executable] = {}
-_uses = itertools.count()
-
-
-def executable(snapshot: Snapshot) -> Executable:
-    """The caller holds the lock."""
-    prepared = plans.get(snapshot.key)
-    if prepared is None:
-        dialect = snapshot.nodes[0].form.result.device._dialect
-        counters.plans += 1
-        prepared = Executable(snapshot, dialect)
-        if len(plans) >= _KEPT_PLANS:
-            del plans[min(plans.items(), key=lambda entry: entry[1].last_use)[0]]
-        plans[snapshot.key] = prepared
-    prepared.last_use = next(_uses)  # moving it within the cache would hash the long key again
-    return prepared

@@ -2,13 +2,16 @@
 
 import textwrap
 from collections import Counter
+from typing import TYPE_CHECKING
 
-from glarray._engine.execute import executable
+from glarray._engine.cache import executable
 from glarray._engine.snapshot import Snapshot
-from glarray._gl.context import lock
+from glarray._gl.process import lock
 from glarray._graph.node import Kind, Node
 from glarray._schedule.graph import Vertex
-from glarray._schedule.plan import Launch
+
+if TYPE_CHECKING:
+    from glarray._schedule.plan import Launch
 
 
 class Explanation(str):
@@ -35,7 +38,7 @@ def explain_node(node: Node) -> Explanation:
     return Explanation("\n".join(lines))
 
 
-def fused_ops(graph: list[Vertex], launch: Launch) -> str:
+def fused_ops(graph: list[Vertex], launch: "Launch") -> str:
     fused = Counter(graph[slot].form.name for slot in launch.computes if graph[slot].edges)
     return ", ".join(name if n == 1 else f"{name} x{n}" for name, n in fused.items()) or "copy"
 

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from weakref import ref
 
+from glarray._engine.cache import executable
 from glarray._engine.device import Device, opened
-from glarray._engine.execute import executable
 from glarray._engine.snapshot import Snapshot
-from glarray._gl.context import lock
+from glarray._gl.process import lock
 from glarray._graph.node import Form, Kind, Node
 
 PENDING_NODES = 1024

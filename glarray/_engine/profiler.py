@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
+from typing import TYPE_CHECKING
 
-from glarray._engine import execute, flush
+from glarray._engine import flush
 from glarray._engine.explain import fused_ops
-from glarray._gl.context import lock
+from glarray._gl.process import lock
 from glarray._graph.node import Node
-from glarray._schedule.plan import Launch, Plan
+
+if TYPE_CHECKING:
+    from glarray._schedule.plan import Launch, Plan
 
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 _EARLIER = "before the profile"
@@ -60,7 +63,7 @@ class _Recorder:
         if frame:
             self._locations[node.serial] = f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
-    def launched(self, plan: Plan, launch: Launch, output: Node, seconds: float) -> None:
+    def launched(self, plan: "Plan", launch: "Launch", output: Node, seconds: float) -> None:
         key = self._locations.get(output.serial, _EARLIER), fused_ops(plan.graph, launch)
         kernel = self.kernels.setdefault(key, ProfiledKernel(*key))
         kernel.calls += 1
@@ -75,6 +78,8 @@ def profile() -> Iterator[Profile]:
     Work that is pending at the start is computed first, and what is pending at the end counts as
     part of the block. Each kernel is waited for, so the block runs more slowly than it would.
     """
+    from glarray._engine import execute
+
     result, recorder = Profile(), _Recorder()
     with lock:
         if execute.on_launch:

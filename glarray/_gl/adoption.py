@@ -10,10 +10,11 @@ import moderngl
 
 from glarray._gl import window_system
 from glarray._gl.compute import ComputeContext
-from glarray._gl.context import Context, refuse_forked_child
+from glarray._gl.context import Context
 from glarray._gl.errors import DeviceError
 from glarray._gl.functions import Functions
 from glarray._gl.opening import backend_for
+from glarray._gl.process import refuse_forked_child
 from glarray._gl.raster import RasterContext
 from glarray._gl.state import State
 

@@ -1,8 +1,5 @@
 """One GL context: the guard that makes it current, and what both back ends do with it."""
 
-import atexit
-import os
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -12,36 +9,12 @@ import numpy as np
 from glarray._gl import functions
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer, Pool
+from glarray._gl.process import lock, note_opening, refuse_forked_child
 from glarray._gl.programs import Program, Programs
 from glarray._gl.window_system import Current, WindowSystem
 from glarray._graph.limits import Limits, padded
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
-
-# One lock guards every context and every graph. GL ignores a call from a thread on which the
-# context is not current, and reports nothing.
-lock = threading.RLock()
-_opened = _forked = False
-
-
-def _after_fork() -> None:
-    global _forked
-    _forked = _opened
-    lock._at_fork_reinit()  # type: ignore[attr-defined]
-
-
-# A daemon thread that is inside the driver while the interpreter unloads it would crash.
-atexit.register(lock.acquire)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_after_fork)
-
-
-def refuse_forked_child() -> None:
-    if _forked:
-        raise DeviceError(
-            "OpenGL hangs in a process forked after glarray opened a device; "
-            "use the 'spawn' start method of multiprocessing"
-        )
 
 
 class Range(NamedTuple):
@@ -73,8 +46,7 @@ class Context(ABC):
     """If arrays are textures, their rows hold 2 to this power texels."""
 
     def __init__(self, system: WindowSystem, gl: Any) -> None:
-        global _opened
-        _opened = True
+        note_opening()
         self._system = system
         self._gl = gl
         self._functions = functions.Functions(gl)

@@ -6,8 +6,9 @@ from typing import Any
 
 from glarray._gl import window_system
 from glarray._gl.compute import ComputeContext
-from glarray._gl.context import Context, refuse_forked_child
+from glarray._gl.context import Context
 from glarray._gl.errors import DeviceError
+from glarray._gl.process import refuse_forked_child
 from glarray._gl.raster import RasterContext
 
 _COMPUTE_VERSION = 430

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import CACHE_SIZE, Layout
-from glarray._graph.spec import TunedSpec
 
 
 class Kind(IntEnum):
@@ -37,6 +36,20 @@ class Reduction(NamedTuple):
     """Elements for each result. If the axes hold more, the result gains an axis of parts."""
     team: int
     """Invocations that share each result. The parts are the first axis if 1, else the last."""
+
+
+class TunedSpec(NamedTuple):
+    """A hand-written compute kernel. Its parameters are zero, its first group, the one after its
+    last, each input's offset, and then the named ones."""
+
+    routine: str
+    input_types: tuple[str, ...]
+    result_type: str
+    updates: bool
+    """Whether the result starts as a copy of the node's first operand, which is then no input."""
+    parameters: tuple[str, ...]
+    defines: tuple[tuple[str, int | str], ...]
+    group_size: int
 
 
 class Tuned(NamedTuple):

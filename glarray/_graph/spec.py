@@ -195,21 +195,6 @@ class KernelSpec:
     parameters: int
 
 
-@dataclass(frozen=True)
-class TunedSpec:
-    """A hand-written compute kernel. Its parameters are zero, its first group, the one after its
-    last, each input's offset, and then the named ones."""
-
-    routine: str
-    input_types: tuple[str, ...]
-    result_type: str
-    updates: bool
-    """Whether the result starts as a copy of the node's first operand, which is then no input."""
-    parameters: tuple[str, ...]
-    defines: tuple[tuple[str, int | str], ...]
-    group_size: int
-
-
 def operands(instruction: Instruction) -> tuple[Value, ...]:
     """The values that an instruction uses."""
     values: tuple[Value | None, ...]

@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager, contextmanager
 
 from glarray._graph import spec
 from glarray._graph.limits import GROUP_SIZE
+from glarray._graph.node import TunedSpec
 from glarray._graph.spec import (
     TILE_WIDTH,
     TILES_DOWN,
     KernelSpec,
-    TunedSpec,
     Value,
     chunk_scope,
     lane_scope,

@@ -1,6 +1,6 @@
 """The shader for a `TunedSpec`: declarations, then a routine that holds `main`."""
 
-from glarray._graph.spec import TunedSpec
+from glarray._graph.node import TunedSpec
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.library import library
 from glarray._kernels.source import GROUP_INDEX, parameter

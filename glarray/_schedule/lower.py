@@ -7,9 +7,9 @@ import numpy as np
 from glarray._graph import spec
 from glarray._graph.dtypes import BOOL, INT64, UINT32, DType, words_of
 from glarray._graph.limits import Limits
-from glarray._graph.node import Kind
+from glarray._graph.node import Kind, TunedSpec
 from glarray._graph.ops import FOLDS, neutral_of
-from glarray._graph.spec import KernelSpec, Parameter, TunedSpec, Value
+from glarray._graph.spec import KernelSpec, Parameter, Value
 from glarray._schedule import accesses, heuristics
 from glarray._schedule.accesses import Access, Window, held_as
 from glarray._schedule.addressing import Addressing, Builder, Sum, Wrapping
