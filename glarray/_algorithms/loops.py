@@ -53,18 +53,19 @@ def repeat(
 
 def _recorded(body: Body, *arguments: ndarray) -> list[ndarray]:
     """The body's results, with no part of them computed by a flush on the way."""
-    while True:
+    for _ in range(3):  # a flush empties the backlog, so the second try should do
         dispatches = counters.dispatches
         results = list(map(primitives.copied, body(*arguments)))
         if counters.dispatches == dispatches:
             return results
+    raise RuntimeError("a loop's body is too long to be recorded without a flush")
 
 
 def remembered(launch: Callable[..., ndarray]) -> Callable[..., ndarray]:
     """Makes a function that records one tuned launch as cheap as an operator, from its second call.
 
-    Its positional arguments are the launch's arrays, starting with any that is updated. Nothing
-    but their layouts and the keyword arguments may bear on the launch.
+    Its positional arguments are the launch's arrays, starting with any that is updated, which
+    must be whole. Nothing but their layouts and the keyword arguments may bear on the launch.
     """
 
     @lru_cache(CACHE_SIZE)
