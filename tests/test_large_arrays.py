@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
+from glarray._algorithms import matmul
 from glarray._schedule import heuristics
 from tests.support import assert_same, check, sample
 
@@ -53,6 +54,24 @@ def test_past_the_binding_limit(program, dtype, lower_limits):
     check(program, x)
 
 
+@pytest.mark.parametrize(
+    "program",
+    [
+        lambda xp, x: [xp.cumsum(x, axis=axis) for axis in (None, 0, 1)],
+        lambda xp, x: (xp.sort(x, axis=1), xp.argsort(x, axis=0, stable=True)),
+        lambda xp, x: xp.round(xp.fft.irfft(xp.fft.rfft(x))) + 0,
+        lambda xp, x: (x @ x[:64, :].T, x[:64] @ x.T, x.T @ x),
+        lambda xp, x: xp.reshape(x, (41, 16, 128)) @ x[:128, :40],
+    ],
+    ids=["cumsum", "sort", "fft", "matmul", "stacked matmul"],
+)
+def test_algorithms_go_slab_by_slab(program, lower_limits, altered):
+    x = sample((656, 128), "int8").astype("float32") // 16 + 0
+    lower_limits(binding_bytes=x.nbytes // 2 // 256 * 256)
+    altered(matmul, "_TUNED_TERMS", 0)
+    check(program, x)
+
+
 def test_reads_that_lie_far_apart_each_count_as_a_binding(lower_limits):
     lower_limits(binding_bytes=4096, buffers=6)
     check(lambda xp, x: sum(x[n] * n for n in range(9)), sample((9, 1500), "int32"))
@@ -66,6 +85,8 @@ def test_what_needs_a_whole_array_at_once_is_refused_at_the_call(lower_limits):
         x[[0, -1]]
     with pytest.raises(MemoryError, match=r"200,000 bytes.*65,536"):
         x[[0, -1]] = 0
+    with pytest.raises(MemoryError, match=r"bytes.*65,536"):
+        gl.sort(x)
     assert_same(x, host)
 
 

@@ -1,5 +1,6 @@
 """Matrix products: the portable form, and when to use the tuned one."""
 
+import itertools
 import math
 import operator
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from glarray._array.core import ndarray
 from glarray._array.folds import fold
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType, real_dtype
+from glarray._graph.limits import OutOfReach
 
 # The portable form is quicker for fewer terms in all, and for matrices that leave a tile empty.
 _TUNED_TERMS = 1 << 25
@@ -39,6 +41,35 @@ def sum_of_products(a: ndarray, b: ndarray, axes: Sequence[int]) -> ndarray:
 
 def matrix_product(a: ndarray, b: ndarray) -> ndarray:
     """The products of two stacks of matrices of one dtype, whose shapes agree."""
+    try:
+        return _product(a, b)
+    except OutOfReach:
+        return as_type(_by_halves(_widened(a), _widened(b)), a.dtype)
+
+
+def _by_halves(a: ndarray, b: ndarray) -> ndarray:
+    """Cut the longest axis in two, for arrays that are more than one kernel can reach."""
+    # As factors of (..., rows, columns, inner), each has length one where it does not vary.
+    factors = _with_new_axis(a, -1), _with_new_axis(b.mT, -2)
+    shape = layouts.broadcast_shapes(*(x.shape for x in factors))
+    for size in (a.size, b.size, math.prod(shape[:-1])):
+        a.device.limits.check_array(size * a.itemsize)
+    axis = shape.index(max(shape)) - len(shape)
+    products = []
+    for start, stop in itertools.pairwise((0, shape[axis] // 2, shape[axis])):
+        left, right = (
+            primitives.copied(views.sliced(x, axis, start, stop))
+            if x.ndim >= -axis and x.shape[axis] > 1
+            else x
+            for x in factors
+        )
+        products.append(matrix_product(left[..., 0, :], right[..., 0, :, :].mT))
+    if axis == -1:
+        return products[0] + products[1]
+    return convert.joined(products, len(shape) + axis, a.dtype)
+
+
+def _product(a: ndarray, b: ndarray) -> ndarray:
     stack = layouts.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     (rows, inner), columns = a.shape[-2:], b.shape[-1]
     shape = (*stack, rows, columns)

@@ -4,11 +4,11 @@ An order comes from sorting records: 64-bit integers with a word of the key abov
 two are equal, so any way to sort them is stable. Longer keys take a sort for each word.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from glarray._algorithms.sort_kernels import SHORT_ROW, radix_sort, sort_short_rows
 from glarray._algorithms.sort_keys import flipped_bits, keys_of, precedes
-from glarray._array import lines, maps, primitives, tuned
+from glarray._array import lines, maps, primitives, slabs, tuned
 from glarray._array.core import ndarray
 from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT32, INT32, UINT32, UINT64
@@ -19,6 +19,19 @@ _SEARCH_STEPS = 8
 
 def sorted_along(x: ndarray, axis: int, descending: bool = False) -> ndarray:
     """A sorted copy of `x`, with every bit of each element kept."""
+    return _line_by_line(lambda part: _sorted(part, axis, descending), x, axis)
+
+
+def order_along(x: ndarray, axis: int, descending: bool = False) -> ndarray:
+    """The int32 positions that sort `x` stably."""
+    return _line_by_line(lambda part: order_by(keys_of(part, descending), axis), x, axis)
+
+
+def _line_by_line(function: Callable[[ndarray], ndarray], x: ndarray, axis: int) -> ndarray:
+    return slabs.across((other for other in range(x.ndim) if other != axis), function, x)
+
+
+def _sorted(x: ndarray, axis: int, descending: bool) -> ndarray:
     if not x.size or x.shape[axis] == 1:
         return primitives.copied(x)
     if x.dtype.kind == "c" or x.shape[axis] <= SHORT_ROW or not tuned.available(x.device):

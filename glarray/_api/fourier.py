@@ -19,7 +19,7 @@ from glarray._api._arguments import (
 )
 from glarray._api.creation import arange
 from glarray._api.manipulation import roll
-from glarray._array import convert, maps, primitives
+from glarray._array import convert, maps, primitives, slabs
 from glarray._array.core import ndarray
 from glarray._engine.device import Device, as_device
 from glarray._graph.dtypes import COMPLEX64, DType, real_dtype
@@ -81,7 +81,7 @@ def _along(
     x = fourier.resized(x, lengths[0])
     if x.dtype != dtypes[0]:
         x = primitives.cast(x, dtypes[0])
-    return primitives.reshaped(transform(x), shape)
+    return primitives.reshaped(slabs.across((0, 2), transform, x), shape)
 
 
 def _complex(a: ArrayLike, n: int | None, axis: int, norm: Norm, sign: int) -> ndarray:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from glarray._algorithms.sort_keys import keys_of
-from glarray._algorithms.sorting import order_by, sorted_along
+from glarray._algorithms.sorting import order_along, sorted_along
 from glarray._api._arguments import ArrayLike, as_axis
 from glarray._array import convert, lines, primitives
 from glarray._array.core import ndarray
@@ -39,7 +38,7 @@ def argsort(
     _check_options(kind, order, stable)
     x = convert.as_array(a)
     x, axis = along(x if x.ndim else lines.flat(x), axis)
-    return primitives.cast(order_by(keys_of(x, bool(descending)), axis), INT64)
+    return primitives.cast(order_along(x, axis, bool(descending)), INT64)
 
 
 def along(x: ndarray, axis: int | None) -> tuple[ndarray, int]:

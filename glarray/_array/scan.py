@@ -1,13 +1,14 @@
 """Inclusive scans. The order of combination is fixed by the shape, so every run gives the same."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from glarray._array import lines, maps, primitives, tuned
+from glarray._array import lines, maps, primitives, slabs, tuned, views
 from glarray._array.core import ndarray
+from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT32, INT32
-from glarray._graph.limits import GROUP_SIZE
+from glarray._graph.limits import GROUP_SIZE, OutOfReach
 from glarray._kernels.types import WORD_TYPES, suffix
 from glarray._schedule.heuristics import LARGE
 
@@ -33,6 +34,28 @@ def scan(op: Operation, x: ndarray, axis: int, segments: ndarray | None = None) 
     axis %= x.ndim
     if not x.size or x.shape[axis] == 1:
         return primitives.copied(x)
+    try:
+        return _at_once(op, x, axis, segments)
+    except OutOfReach:
+        if segments is not None:
+            raise
+    return slabs.assembled(_carried(op, x, axis), axis, x.shape[axis])
+
+
+def _carried(op: Operation, x: ndarray, axis: int) -> Iterator[ndarray]:
+    """The scan of each slab along the axis, continued from the end of the one before."""
+    carry = None
+    for slab in slabs.slabs_of(x, axis):
+        part, length = scan(op, slab, axis), slab.shape[axis]
+        last = views.sliced(part, axis, length - 1, length)
+        del slab
+        yield part if carry is None else combined(op, views.broadcast(carry, part.shape), part)
+        carry = primitives.copied(last) if carry is None else combined(op, carry, last)
+        compute([carry._storage.node])
+        del part, last
+
+
+def _at_once(op: Operation, x: ndarray, axis: int, segments: ndarray | None) -> ndarray:
     shape = math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis + 1 :])
     if op in _TUNED_OPS and segments is None and tuned.available(x.device):
         wide = x.dtype if x.itemsize >= 4 else FLOAT32 if x.dtype.kind == "f" else INT32

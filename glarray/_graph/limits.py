@@ -15,6 +15,10 @@ PADDING_BYTES = 64
 RANGE_ALIGNMENT = 256
 
 
+class OutOfReach(MemoryError):
+    """An operation needs more of an array at once than one binding holds."""
+
+
 @dataclass(frozen=True)
 class Limits:
     """The limits of a device."""
@@ -45,7 +49,7 @@ class Limits:
 
     def check_reach(self, nbytes: int) -> None:
         if not self.binds(nbytes):
-            raise MemoryError(
+            raise OutOfReach(
                 f"this operation has to reach {nbytes:,} bytes of one array at once; "
                 f"the device's limit is {self.binding_bytes:,} bytes"
             )

@@ -148,7 +148,7 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     if results >= _ENOUGH_GROUPS // 4:
         span = longest
     span = min(span, length)
-    return span, _clamp(span // _ELEMENTS_PER_MEMBER, 2, GROUP_SIZE)
+    return span, 2 if span <= _SHORT_RUN else _clamp(span // _ELEMENTS_PER_MEMBER, 2, GROUP_SIZE)
 
 
 def _clamp(number: int, low: int, high: int) -> int:
