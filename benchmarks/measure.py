@@ -5,8 +5,7 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from typing import Any
 
 from benchmarks.libraries import Library
 from benchmarks.programs import Program
@@ -37,7 +36,8 @@ def compare(
     judge, want = ("float64 NumPy", program.oracle(*inputs)) if program.oracle else (None, None)
     for library in libraries:
         try:
-            measurement, got = _measure(program, library, inputs)
+            measurement, got = measure(program, library, list(map(library.upload, inputs)))
+            got = library.download(got)
         except Exception as error:  # shown in the table; the other libraries still run
             measurement = Measurement(error=describe(error))
         else:
@@ -55,10 +55,8 @@ def describe(error: Exception) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
 
 
-def _measure(
-    program: Program, library: Library, inputs: Sequence[np.ndarray]
-) -> tuple[Measurement, np.ndarray]:
-    arrays = [library.upload(host) for host in inputs]
+def measure(program: Program, library: Library, arrays: Sequence[Any]) -> tuple[Measurement, Any]:
+    """The figures for inputs that are on the device, and the result, which is there too."""
     for array in arrays:
         library.wait(array)
     library.release()
@@ -82,4 +80,4 @@ def _measure(
         measurement.seconds = statistics.median(call() for _ in range(library.repeats))
         if before is not None:
             measurement.dispatches = round((library.dispatches() - before) / library.repeats)
-    return measurement, library.download(result)
+    return measurement, result

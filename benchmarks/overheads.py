@@ -1,7 +1,9 @@
 """What does not depend on kernels: transfers, a tiny operation, and the import."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import timeit
 from collections.abc import Callable
 
@@ -51,7 +53,10 @@ def main() -> None:
         except ImportError:
             continue
         print(row(library))
-    imports = [subprocess.check_output([sys.executable, "-c", _IMPORT]) for _ in range(5)]
+    with tempfile.TemporaryDirectory() as bytecode:  # which an installed package has too
+        command = [sys.executable, "-X", f"pycache_prefix={bytecode}", "-c", _IMPORT]
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+        imports = [subprocess.check_output(command, env=environment) for _ in range(6)]
     print(f"\nImporting glarray after NumPy takes {min(map(float, imports)) * 1e3:.0f} ms.")
 
 

@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 
+from tests.random_calls import RESULTS, WRITES
 from tests.support import DTYPES
 
 _SHAPES = [(6, 6), (4, 16), (16, 16), (3, 80), (2, 3, 4), (5, 1, 7), (37,), (700,), (40, 52)]
@@ -65,6 +66,8 @@ class _Writer:
             self.reduction: 2,
             self.ordering: 1,
             self.product: 1,
+            self.library_result: 4,
+            self.library_write: 1,
             self.assignment: 7,
             self.scatter: 2,
             self.event: 5,
@@ -272,6 +275,24 @@ class _Writer:
         bound = np.max(self.magnitude(x) @ self.magnitude(y))
         self.require_exact_sums(bound, np.result_type(self.value(x), self.value(y)))
         return self.bind(f"{x} @ {y}")
+
+    def call(self, x, templates):
+        self.require(self.value(x).size <= 2048 and self.magnitude(x).max() <= 100)
+        return self.pick(templates).format(
+            x=x,
+            y=self.operand(x),
+            v=f"{x}.reshape(-1)[:9]",
+            r=f"{x}.real.astype('float32')",
+            axis=self.axis(x),
+            n=self.rng.randint(1, 3),
+        )
+
+    def library_result(self, x):
+        return self.bind(f"xp.array({self.call(x, RESULTS)})")
+
+    def library_write(self, x):
+        self.require(self.value(x).flags.writeable)
+        return self.call(x, WRITES)
 
     def value_for(self, target):
         """An operand that can be stored in the target without an undefined cast."""

@@ -6,6 +6,7 @@ import pytest
 import glarray as gl
 from glarray._algorithms import loops
 from glarray._algorithms.factorizations import jacobi, strips
+from glarray._algorithms.factorizations.elimination import eliminate
 from glarray._engine import flush
 from tests.support import assert_same, sample
 
@@ -177,7 +178,8 @@ def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device,
     spoilt[0, -1], spoilt[1, n // 2, 1] = spoilt[0, 0], np.nan
 
     def results():
-        return gl.linalg.solve(a, b), gl.linalg.cholesky(positive), *gl.linalg.slogdet(spoilt)
+        upper = gl.triu(eliminate(gl.asarray(spoilt)))
+        return gl.linalg.solve(a, b), gl.linalg.cholesky(positive), upper
 
     tuned = results()
     monkeypatch.setattr(device, "_runs_tuned_kernels", False)
@@ -230,11 +232,11 @@ def spent_on(name, n):
 
 @pytest.mark.parametrize("name", FACTORIZATIONS)
 def test_only_dispatches_grow_with_the_size(name, device):
-    small, large, again = (spent_on(name, n) for n in (21, 37, 37))
+    small, large, again = (spent_on(name, n) for n in (37, 53, 53))
     if device.backend == "compute":  # one for each strip of columns, or a few for each sweep
         assert large.dispatches <= (12 if name in FACTORIZATIONS[:3] else 300)
     else:
-        assert large.dispatches > small.dispatches > 21
+        assert large.dispatches > small.dispatches > 37
     assert small.compiles <= 32  # from cold, svd takes 29: it is two QRs and the rotations
     assert large.plans <= 16
     assert large.compiles <= 2

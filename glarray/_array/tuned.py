@@ -1,12 +1,13 @@
 """Recording hand-written compute kernels. Each has a portable form that it is tested against."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from glarray._array import primitives
 from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import DType
-from glarray._graph.layout import Shape, dense
+from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.limits import GROUP_SIZE
 from glarray._graph.node import Kind, Tuned, TunedSpec
 
@@ -46,7 +47,7 @@ def launch(
         result = result.dtype, result.shape
     spec = TunedSpec(
         routine,
-        tuple(glsl for _, glsl in inputs),
+        tuple([glsl for _, glsl in inputs]),
         result_type,
         updates,
         tuple(parameters),
@@ -55,7 +56,12 @@ def launch(
     )
     detail = Tuned(spec, tuple(parameters.values()), groups, effort)
     layout = dense(operands[0].device, *result)
-    for view in (layout, *(array._layout for array in operands)):
-        first, end = view.reach
-        view.device.limits.check_reach((end - first) * view.dtype.itemsize)
+    widest = max(map(_bytes_reached, [layout, *[array._layout for array in operands]]))
+    layout.device.limits.check_reach(widest)
     return primitives.whole(primitives.derive(Kind.TUNED, routine, layout, operands, detail))
+
+
+@lru_cache(CACHE_SIZE)
+def _bytes_reached(layout: Layout) -> int:
+    first, end = layout.reach
+    return (end - first) * layout.dtype.itemsize

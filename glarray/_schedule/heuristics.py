@@ -141,7 +141,9 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     by_columns = densest_is_kept and results >= 8 and not one_pass
     if length <= _SHORT_RUN // 2 or by_columns or not limits.cooperative:
         # Neighbouring invocations read neighbouring elements, each down its own column.
-        span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, _LONGEST_RUN)
+        # It may take several columns, so if there have to be parts there are twice as many.
+        longest = _LONGEST_RUN // 2 if by_columns and length > _LONGEST_RUN else _LONGEST_RUN
+        span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, longest)
         return min(span, length), 1
     longest = GROUP_SIZE * _LONGEST_RUN
     span = _clamp(operand.size // _ENOUGH_GROUPS, longest // 4, longest)
