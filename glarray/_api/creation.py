@@ -76,7 +76,7 @@ def asarray(
     return result
 
 
-def promoted(device: Device, *values: Any) -> DType:
+def natural_dtype(device: Device, *values: Any) -> DType:
     """`result_type`, with the device's default float in place of NumPy's."""
     dtype = as_dtype(np.result_type(*(getattr(value, "dtype", value) for value in values)))
     return defaulted(dtype, device._float)
@@ -99,7 +99,7 @@ def arange(
     bounds = 0 if start is None else start, stop, 1 if step is None else step
     start, stop, step = map(as_number, bounds)
     kinds = [np.asarray(bound).dtype for bound in (start, stop, step)]
-    dtype = promoted(device, INT64, *kinds) if dtype is None else dtype_or_float(dtype, device)
+    dtype = natural_dtype(device, INT64, *kinds) if dtype is None else dtype_or_float(dtype, device)
     if step == 0:
         raise ZeroDivisionError("the step of arange is zero")
     if all(isinstance(bound, int | np.integer) for bound in (start, stop, step)):
@@ -146,7 +146,7 @@ def as_common(device: Device, *values: ArrayLike) -> list[ndarray]:
     """Arrays of the one dtype that the values promote to. Python's numbers are weak."""
     weak = (int, float, complex)
     operands = [v if type(v) in weak else convert.as_array(v, device) for v in values]
-    dtype = promoted(device, *operands)
+    dtype = natural_dtype(device, *operands)
     return [asarray(operand, dtype, device=device) for operand in operands]
 
 
@@ -205,7 +205,7 @@ def full(
     if isinstance(fill_value, bool | int | float | complex | np.generic):
         device = as_device(device)
         value = np.full((), fill_value, None if dtype is None else dtype_or_float(dtype, device))
-        result = primitives.constant(value[()], promoted(device, value), shape, device)
+        result = primitives.constant(value[()], natural_dtype(device, value), shape, device)
     else:
         spread = views.broadcast(asarray(fill_value, dtype, device=device), shape)
         result = primitives.copied(spread)

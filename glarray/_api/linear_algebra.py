@@ -24,7 +24,7 @@ from glarray._graph.layout import broadcast_shapes
 __all__ = ["matmul", "matrix_transpose", "tensordot", "vecdot"]
 
 
-def promoted(
+def as_factors(
     name: str, values: Sequence[ArrayLike], dtype: DTypeLike = None, casting: Any = "same_kind"
 ) -> list[ndarray]:
     """The operands of a product, as arrays of the dtype that the product has."""
@@ -42,7 +42,7 @@ def matmul(
     x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
     """The matrix product, broadcast over leading axes. A vector acts as a row or a column."""
-    a, b = promoted("matmul", (x1, x2), dtype)
+    a, b = as_factors("matmul", (x1, x2), dtype)
     if not a.ndim or not b.ndim:
         raise ValueError("matmul needs operands with at least one dimension; use * for scalars")
     if a.shape[-1] != b.shape[-min(b.ndim, 2)]:
@@ -61,7 +61,7 @@ def matrix_transpose(x: ArrayLike, /) -> ndarray:
 
 def tensordot(x1: ArrayLike, x2: ArrayLike, /, axes: int | Sequence[Axes] = 2) -> ndarray:
     """The sum of products over pairs of axes, or over the last and the first `axes` of them."""
-    a, b = promoted("tensordot", (x1, x2))
+    a, b = as_factors("tensordot", (x1, x2))
     if isinstance(axes, int | np.integer):
         axes = range(-axes, 0), range(axes)
     left, right = map(as_integers, axes)
@@ -90,7 +90,7 @@ def vecdot(
     dtype: DTypeLike = None,
 ) -> ndarray:
     """The dot products of the vectors along an axis, with those of `x1` conjugated."""
-    operands = promoted("vecdot", (x1, x2), dtype)
+    operands = as_factors("vecdot", (x1, x2), dtype)
     a, b = (lines.moved(x, as_axis(axis, x.ndim), x.ndim - 1) for x in operands)
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot: the vectors have lengths {a.shape[-1]} and {b.shape[-1]}")

@@ -235,7 +235,7 @@ class ufunc(Generic[_Result]):
         _combining.apply_at(self._op, self._plain, a, indices, *operands)
 
 
-def promoted(name: str, *values: ArrayLike) -> list[ndarray]:
+def as_operands(name: str, *values: ArrayLike) -> list[ndarray]:
     """The operands of one of NumPy's ufuncs as arrays, in the dtypes that it computes in."""
     rules, operands, device = getattr(np, name), _operands(values), convert.device_of(*values)
     takes = rules.resolve_dtypes((*map(_kind, operands), *[None] * rules.nout))

@@ -12,7 +12,7 @@ import numpy as np
 
 from glarray._algorithms.matmul import matrix_product
 from glarray._api._arguments import DTypeLike, delivered
-from glarray._api.linear_algebra import promoted
+from glarray._api.linear_algebra import as_factors
 from glarray._api.statistics import sum as total
 from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
@@ -64,7 +64,7 @@ def einsum(
     if isinstance(out, ndarray) and dtype is None:
         values = convert.as_arrays(*values)
         dtype = np.result_type(out.dtype, *(x.dtype for x in values))
-    arrays = promoted("einsum", values, dtype, casting)
+    arrays = as_factors("einsum", values, dtype, casting)
     inputs, output, extents = _parse(subscripts, tuple(x.shape for x in arrays))
     terms = [_term(x, labels, extents) for x, labels in zip(arrays, inputs, strict=True)]
     for step in _path(terms, output, extents, optimize):

@@ -13,7 +13,7 @@ from glarray._api.creation import (
     asarray,
     linspace,
     meshgrid,
-    promoted,
+    natural_dtype,
 )
 from glarray._api.manipulation import concat, moveaxis, stack
 from glarray._array import convert
@@ -40,7 +40,9 @@ class _Grid:
         if isinstance(key, slice) and not np.iscomplexobj(key.step):
             return arange(*_bounds(key))
         spans = [_bounds(span) for span in (key if isinstance(key, tuple) else (key,))]
-        dtype = promoted(default_device(), 0, *(bound.real for span in spans for bound in span))
+        dtype = natural_dtype(
+            default_device(), 0, *(bound.real for span in spans for bound in span)
+        )
         vectors = []
         for start, stop, step in spans:
             if np.iscomplexobj(step):

@@ -3,7 +3,7 @@
 import operator
 
 from glarray._api._arguments import ArrayLike, DTypeLike, delivered
-from glarray._api.linear_algebra import matmul, promoted, tensordot, vecdot
+from glarray._api.linear_algebra import as_factors, matmul, tensordot, vecdot
 from glarray._api.manipulation import moveaxis, stack
 from glarray._api.statistics import sum as total
 from glarray._array import convert, lines, primitives
@@ -56,7 +56,7 @@ def vecmat(
 
 
 def _matrices_and_vectors(name: str, a: ArrayLike, b: ArrayLike, dtype: DTypeLike) -> list[ndarray]:
-    matrices, vectors = promoted(name, (a, b), dtype)
+    matrices, vectors = as_factors(name, (a, b), dtype)
     if matrices.ndim < 2 or vectors.ndim < 1:
         raise ValueError(f"{name} got matrices of shape {matrices.shape}, vectors {vectors.shape}")
     return [matrices, vectors]
@@ -83,7 +83,7 @@ def cross(
     """The cross products of vectors of three components, or of two with the third being zero."""
     if axis is not None:
         axisa = axisb = axisc = axis
-    a, b = promoted("cross", (a, b))
+    a, b = as_factors("cross", (a, b))
     a, b = moveaxis(a, axisa, -1), moveaxis(b, axisb, -1)
     if not {a.shape[-1], b.shape[-1]} <= {2, 3}:
         raise ValueError("incompatible dimensions for cross product (dimension must be 2 or 3)")

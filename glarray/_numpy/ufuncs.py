@@ -5,7 +5,7 @@ import numpy as np
 from glarray._api import elementwise
 from glarray._api._arguments import ArrayLike
 from glarray._api.elementwise import copysign, isinf, isnan, nextafter, trunc
-from glarray._api.ufunc import promoted, ufunc
+from glarray._api.ufunc import as_operands, ufunc
 from glarray._array import primitives, views
 from glarray._array.core import ndarray
 from glarray._array.maps import binary, unary, where
@@ -49,7 +49,7 @@ def _routine(name: str, dtype: DType, *operands: ndarray) -> ndarray:
 
 def _times_ratio(x: ArrayLike, numerator: float, denominator: float) -> ndarray:
     """As NumPy converts angles: the ratio is rounded, and float16 is multiplied as float32."""
-    (x,) = promoted("deg2rad", x)
+    (x,) = as_operands("deg2rad", x)
     work = (FLOAT32 if x.dtype == FLOAT16 else x.dtype).type
     return primitives.as_scalar(primitives.cast(x * (work(numerator) / work(denominator)), x.dtype))
 
@@ -81,7 +81,7 @@ def degrees(x: ArrayLike, /) -> ndarray:
 @ufunc
 def divmod(x1: ArrayLike, x2: ArrayLike, /) -> tuple[ndarray, ndarray]:
     """`x1 // x2` and `x1 % x2`."""
-    a, b = promoted("divmod", x1, x2)
+    a, b = as_operands("divmod", x1, x2)
     return a // b, a % b
 
 
@@ -94,13 +94,13 @@ def exp2(x: ArrayLike, /) -> ndarray:
 @ufunc
 def fabs(x: ArrayLike, /) -> ndarray:
     """The absolute value of a real number, as a float."""
-    return unary("abs", *promoted("fabs", x))
+    return unary("abs", *as_operands("fabs", x))
 
 
 @ufunc
 def float_power(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """`x1 ** x2` in double precision."""
-    return binary("pow", *promoted("float_power", x1, x2))
+    return binary("pow", *as_operands("float_power", x1, x2))
 
 
 @ufunc
@@ -118,7 +118,7 @@ def fmin(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 @ufunc
 def fmod(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """The remainder that has the sign of `x1`, as in C."""
-    a, b = promoted("fmod", x1, x2)
+    a, b = as_operands("fmod", x1, x2)
     if a.dtype.kind == "f":
         return copysign(abs(a) % abs(b), a)
     rest = a % b
@@ -128,7 +128,7 @@ def fmod(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 @ufunc
 def frexp(x: ArrayLike, /) -> tuple[ndarray, ndarray]:
     """A fraction of a size in [0.5, 1), and the power of two that scales it to `x`."""
-    (x,) = promoted("frexp", x)
+    (x,) = as_operands("frexp", x)
     return _routine("frexp_fraction", x.dtype, x), _routine("frexp_exponent", INT32, x)
 
 
@@ -141,7 +141,7 @@ def gcd(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 @ufunc
 def heaviside(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """0 where `x1` is negative, 1 where it is positive, and `x2` where it is zero."""
-    x, at_zero = promoted("heaviside", x1, x2)
+    x, at_zero = as_operands("heaviside", x1, x2)
     return primitives.as_scalar(where(x == 0, at_zero, where(isnan(x), x, x > 0)))
 
 
@@ -154,7 +154,7 @@ def lcm(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 @ufunc
 def ldexp(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """`x1 * 2**x2`, for integer `x2`."""
-    x, octaves = promoted("ldexp", x1, x2)
+    x, octaves = as_operands("ldexp", x1, x2)
     if octaves.dtype != INT32:
         limits = np.iinfo(INT32)
         octaves = primitives.cast(elementwise.clip(octaves, limits.min, limits.max), INT32)
@@ -170,7 +170,7 @@ def logaddexp2(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 @ufunc
 def modf(x: ArrayLike, /) -> tuple[ndarray, ndarray]:
     """The fraction and the whole part, both with the sign of `x`."""
-    (x,) = promoted("modf", x)
+    (x,) = as_operands("modf", x)
     whole = trunc(x)
     return copysign(where(isinf(x), 0, x - whole), x), whole
 
@@ -196,7 +196,7 @@ def rint(x: ArrayLike, /) -> ndarray:
 @ufunc
 def spacing(x: ArrayLike, /) -> ndarray:
     """The step from `x` to the next number away from zero."""
-    (x,) = promoted("spacing", x)
+    (x,) = as_operands("spacing", x)
     x = where(x == 0, 0, x)  # a subnormal too, on a driver whose subtraction would flush it
     infinity = x.dtype.type(np.inf)
     # In float16 alone, NumPy steps up from negative numbers too.

@@ -10,7 +10,7 @@ from glarray._algorithms.factorizations.stacks import identity
 from glarray._api._arguments import ArrayLike, delivered
 from glarray._api.linalg._matrices import check_matrices
 from glarray._api.linalg.solving import inv
-from glarray._api.linear_algebra import promoted
+from glarray._api.linear_algebra import as_factors
 from glarray._array import convert, primitives
 from glarray._array.core import ndarray
 
@@ -37,7 +37,7 @@ def multi_dot(arrays: Sequence[ArrayLike], *, out: ndarray | None = None) -> nda
     """The product of matrices, in the order with the least work. The ends may be vectors."""
     if len(arrays) < 2:
         raise ValueError("Expecting at least two arrays.")
-    chain = promoted("multi_dot", list(arrays))
+    chain = as_factors("multi_dot", list(arrays))
     for position, x in enumerate(chain):
         if x.ndim != 2 and not (x.ndim == 1 and position in (0, len(chain) - 1)):
             raise LinAlgError(f"{x.ndim}-dimensional array given. Array must be two-dimensional")
