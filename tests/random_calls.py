@@ -62,7 +62,7 @@ xp.tensordot({r}, xp.sign({r}), ({axis}, {axis}))
 xp.polyval([2, -1], {r})
 xp.gradient({r}, axis={axis}) * 2
 xp.rint(xp.fft.ifft(xp.fft.fft({r}, axis={axis}), axis={axis}).real) + 0
-xp.rint(xp.linalg.solve(xp.tri(len({r}), dtype='float32'), xp.sign({r}).reshape(len({r}), -1)))
+xp.rint(xp.linalg.solve(xp.tri(len({r}[:40]), dtype='float32'), xp.sign({r}[:40].T).T))
 """.strip().splitlines()
 
 WRITES = """

@@ -41,6 +41,10 @@ def held_on_the_way(xp, x):
         lambda xp, x: x - xp.max(x, axis=1, keepdims=True),
         lambda xp, x: xp.sum(x[1:, 3:]),
         lambda xp, x: [f(xp.reshape(x, (3, -1)), axis=0) for f in (xp.sum, xp.argmax)],
+        lambda xp, x: (
+            xp.sum(x.T + 1),
+            xp.min(x * x[::-1, ::-1].reshape(9, 37, -1).mT.reshape(x.shape)),
+        ),
         lambda xp, x: x[200][[3, 1]],
         written,
         held_on_the_way,

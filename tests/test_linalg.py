@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
+from glarray._engine import flush
 from glarray._algorithms import loops
 from glarray._algorithms.factorizations import jacobi, strips
 from glarray._algorithms.factorizations.elimination import eliminate
@@ -242,6 +243,14 @@ def test_only_dispatches_grow_with_the_size(name, device):
     assert large.compiles <= 2
     assert (again.plans, again.compiles) == (0, 0)
     assert large.readbacks <= (1 if name in FACTORIZATIONS[:3] else 12)
+
+
+def test_a_step_is_recorded_whole_however_short_the_backlog(device, monkeypatch):
+    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
+    monkeypatch.setattr(flush, "PENDING_NODES", 9)
+    flush.backlog.flush()
+    a = np.tri(6, dtype="f4")
+    assert_same(gl.linalg.solve(a, a[:, 0]), np.eye(6, dtype="f4")[0], atol=1e-6)
 
 
 @pytest.mark.usefixtures("either_form")

@@ -6,9 +6,8 @@ from functools import lru_cache, wraps
 from glarray._array import primitives
 from glarray._array.core import ndarray
 from glarray._engine.cache import executable
-from glarray._engine.flush import compute
+from glarray._engine.flush import backlog, compute
 from glarray._engine.snapshot import Snapshot
-from glarray._gl.counters import counters
 from glarray._graph.dtypes import INT32, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout
 from glarray._graph.node import Form, Kind, leaf
@@ -22,7 +21,7 @@ def repeat(
     """`for k in steps: state = body(k, *state)`, where `k` is a 0-d int32 array.
 
     The body is recorded once, and each step runs its plan. It gives new arrays of the state's
-    shapes and dtypes, may not read anything back, and has to be far shorter than a full backlog.
+    shapes and dtypes, and may not read anything back.
     The loop ends early once `until(*state)`, which may read arrays back but not record anything.
     """
     if not steps or not all(x.size for x in state):
@@ -34,7 +33,8 @@ def repeat(
     counter = primitives.constant(0, INT32, (), state[0].device)
     arguments = [primitives.whole(node, x._layout) for node, x in zip(inputs, state, strict=True)]
     with counter.device._context:  # takes the lock, and saves each step a change of context
-        results = _recorded(body, counter, *arguments)
+        with backlog.paused():
+            results = list(map(primitives.copied, body(counter, *arguments)))
         outputs = [x._storage.node for x in results]
         # A plan may overwrite a buffer that only its own graph refers to.
         protected = [node for node in Snapshot(outputs).nodes if node.form.kind is Kind.STORED]
@@ -49,16 +49,6 @@ def repeat(
                 break
     del protected
     return results
-
-
-def _recorded(body: Body, *arguments: ndarray) -> list[ndarray]:
-    """The body's results, with no part of them computed by a flush on the way."""
-    for _ in range(3):  # a flush empties the backlog, so the second try should do
-        dispatches = counters.dispatches
-        results = list(map(primitives.copied, body(*arguments)))
-        if counters.dispatches == dispatches:
-            return results
-    raise RuntimeError("a loop's body is too long to be recorded without a flush")
 
 
 def remembered(launch: Callable[..., ndarray]) -> Callable[..., ndarray]:

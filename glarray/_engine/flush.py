@@ -2,7 +2,8 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from weakref import ref
 
 from glarray._engine.cache import executable
@@ -30,7 +31,7 @@ class _Backlog:
         self.recent: list[ref[Node]] = []
         self.review_at = PENDING_NODES
         self._anchor: Signature | None = None
-        self._waiting = False
+        self._waiting = self._paused = False
         self._bytes_when_checked = 0
         self._memory_grew = False
 
@@ -44,8 +45,18 @@ class _Backlog:
 
     def review(self) -> None:
         with lock:
-            if self._pins_too_much() or self._is_long_enough():
+            if not self._paused and (self._pins_too_much() or self._is_long_enough()):
                 self.flush()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Nothing is computed unasked inside the `with` block. Other threads wait for its end."""
+        with lock:
+            outside, self._paused = self._paused, True
+            try:
+                yield
+            finally:
+                self._paused = outside
 
     def flush(self) -> None:
         snapshots = self._snapshots()

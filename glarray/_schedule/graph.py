@@ -1,5 +1,6 @@
 """The scheduler's view of a graph: its structure alone, with no data."""
 
+from collections.abc import Container
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
@@ -55,11 +56,18 @@ def is_addressed(consumer: Form, position: int) -> bool:
     return consumer.kind in (_ADDRESS_ALL if position else _ADDRESS_FIRST)
 
 
-def parse(structure: Structure) -> list[Vertex]:
+def parse(structure: Structure, unfused: Container[int] = ()) -> list[Vertex]:
+    """The nodes in `unfused` read all of their operands from memory."""
     graph: list[Vertex] = []
-    for form, inputs, offsets, demand in structure:
+    for slot, (form, inputs, offsets, demand) in enumerate(structure):
         edges = tuple(
-            _edge(source, graph[source].form, layout, offset, is_addressed(form, position))
+            _edge(
+                source,
+                graph[source].form,
+                layout,
+                offset,
+                slot in unfused or is_addressed(form, position),
+            )
             for position, (source, layout, offset) in enumerate(
                 zip(inputs, form.operands, offsets or [0] * len(inputs), strict=True)
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from glarray._graph.dtypes import UINT32
 from glarray._graph.layout import dense
-from glarray._graph.limits import Limits, padded
+from glarray._graph.limits import Limits, OutOfReach, padded
 from glarray._graph.node import Kind, form_of, stored_form
 from glarray._schedule.draft import Draft, Output
 from glarray._schedule.fuse import Fusion
@@ -36,13 +36,23 @@ class Plan(NamedTuple):
     """The nodes to settle afterwards, and their buffers."""
 
 
-def schedule(structure: Structure, limits: Limits) -> Plan:
-    graph = parse(structure)
+def schedule(structure: Structure, limits: Limits, unfused: frozenset[int] = frozenset()) -> Plan:
+    """The reductions in `unfused` read their operands from memory."""
+    graph = parse(structure, unfused)
     fusion = Fusion(graph, limits)
     for draft in fusion.drafts:
         for output in draft.outputs:
             limits.check_array(graph[output.slot].form.result.nbytes)
-    kernels = {draft: lower(graph, draft, limits) for draft in reversed(fusion.drafts)}
+    kernels = {}
+    for draft in reversed(fusion.drafts):
+        try:
+            kernels[draft] = lower(graph, draft, limits)
+        except OutOfReach:
+            # A run fits a binding in its operand's order, but maybe not in that of what was fused.
+            reductions = {slot for slot, _ in draft.steps if graph[slot].kind is Kind.REDUCE}
+            if reductions <= unfused:
+                raise
+            return schedule(structure, limits, unfused | reductions)
     assignment = _Assignment(graph, fusion.needed_later, kernels, limits)
     results = [
         (slot, buffer)
