@@ -97,7 +97,9 @@ def compare(program, **conditions):
         for line in program.strip().splitlines():
             try:
                 run(line)
-            except MemoryError:
+            except MemoryError as error:
+                if "binding_bytes" in conditions and "dispatches" in str(error):
+                    return False  # the one limit that only a finished plan shows
                 asks = line.startswith(("read", "evaluate", "flush"))
                 if asks or "binding_bytes" not in conditions:
                     raise

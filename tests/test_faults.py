@@ -131,7 +131,7 @@ def test_a_shader_that_fails_to_compile_at_every_kernel(device):
 
 def test_ctrl_c_after_every_step(device):
     context = device._context
-    steps = [(context, "allocate"), (context.programs, "get"), (context, "dispatch")]
+    steps = [(context.pool, "acquire"), (context.programs, "get"), (context, "dispatch")]
 
     def inject(patch, is_due):
         def interrupted(function):

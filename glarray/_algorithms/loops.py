@@ -41,7 +41,7 @@ def repeat(
         snapshot = Snapshot(outputs)
         plan = executable(snapshot)
         for step in steps:
-            counter._storage.node.data = words_of(step, INT32)
+            counter._storage.node.bits = words_of(step, INT32)
             plan.run(snapshot)
             for node, output in zip(inputs, outputs, strict=True):
                 node.data = output.data

@@ -89,7 +89,7 @@ def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
         node = x._storage.node
         kind, held = node.form.kind, node.form.result
         if kind is Kind.CONSTANT and x.size == 1 and x.dtype == held.dtype:
-            return np.frombuffer(node.data, x.dtype, 1).reshape(x.shape).copy()
+            return np.frombuffer(node.bits, x.dtype, 1).reshape(x.shape).copy()
         if not (x._layout.contiguous and kind is Kind.STORED) and not primitives.is_whole(x, node):
             x = primitives.copied(x)
             node = x._storage.node

@@ -13,11 +13,12 @@ import numpy as np
 
 from glarray._array import convert, host, primitives
 from glarray._array.core import SCALAR, WRITABLE, ndarray
+from glarray._array.primitives import recorded
 from glarray._engine.device import default_device
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
-from glarray._graph.node import Form, Kind, Node, constant_form, form_of, leaf
+from glarray._graph.node import Form, Kind, Node, constant_form, constant_node, form_of
 
 # Python's numbers are weak: they take the dtype of the array that they meet.
 _WEAK = (int, float, complex)
@@ -39,7 +40,7 @@ _POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 class _Recipe:
     """How to record an op for operands of certain layouts and scalar types."""
 
-    __slots__ = ("_scalars", "access", "direct", "form")
+    __slots__ = ("_scalars", "access", "direct", "form", "immediate", "immediate_dtype")
 
     def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
         arrays = [operand for operand in operands if isinstance(operand, Layout)]
@@ -60,10 +61,15 @@ class _Recipe:
             and name != "pow"
             and not (name in _COMPARISONS and {*takes} == {INT64, UINT64})
         )
+        # The operators' way to record a lone scalar, which then needs no node of its own.
+        if len(operands) == 2 and len(arrays) == 1:
+            at = int(operands[0] is arrays[0])
+            self.immediate = form_of(Kind.MAP, name, self.form.result, spread, tuple(takes), at)
+            self.immediate_dtype = takes[at]
 
     def scalar(self, position: int, value: Any) -> Node:
         form = self._scalars[position]
-        return leaf(form, words_of(value, form.result.dtype))
+        return constant_node(form, words_of(value, form.result.dtype))
 
 
 @lru_cache(CACHE_SIZE)
@@ -103,7 +109,7 @@ def _record(recipe: _Recipe, *operands: Any) -> ndarray:
     if not result.size:
         return primitives.constant(0, result.dtype, result.shape, result.device)
     moved = tuple(offsets) if any(offsets) else ()
-    return primitives.recorded(recipe.form, tuple(inputs), moved, recipe.access)
+    return recorded(recipe.form, tuple(inputs), moved, recipe.access)
 
 
 def unary(name: str, x: Any) -> ndarray:
@@ -113,34 +119,33 @@ def unary(name: str, x: Any) -> ndarray:
     if not recipe.direct:
         return _record(recipe, x)
     offsets = (x._offset,) if x._offset else ()
-    return primitives.recorded(recipe.form, (x._storage.node,), offsets, recipe.access)
+    return recorded(recipe.form, (x._storage.node,), offsets, recipe.access)
 
 
 def operate(name: str, a: Any, b: Any) -> ndarray:
     """An operator, of which one side is an array. It defers to types that it does not know."""
     first: Any = type(a)
     second: Any = type(b)
-    offsets: tuple[int, ...]
-    try:
-        if first is second:
-            recipe = _recipe(name, a._layout, b._layout)
-            inputs = a._storage.node, b._storage.node
-            offsets = (a._offset, b._offset) if a._offset or b._offset else ()
-        elif second in _SCALAR_TYPES:
-            recipe = _recipe(name, a._layout, second)
-            inputs = a._storage.node, recipe.scalar(1, b)
-            offsets = (a._offset, 0) if a._offset else ()
-        elif first in _SCALAR_TYPES:
-            recipe = _recipe(name, first, b._layout)
-            inputs = recipe.scalar(0, a), b._storage.node
-            offsets = (0, b._offset) if b._offset else ()
-        else:
-            return _operate_on_others(name, a, b)
-    except OverflowError:  # which is no error in a comparison
-        recipe, (a, b) = _prepare(name, a, b)
+    if first is second:
+        recipe = _recipe(name, a._layout, b._layout)
+        if not recipe.direct:
+            return _by_values(recipe, a, b)
+        offsets = (a._offset, b._offset) if a._offset or b._offset else ()
+        return recorded(recipe.form, (a._storage.node, b._storage.node), offsets, recipe.access)
+    if second in _SCALAR_TYPES:
+        recipe, x, scalar = _recipe(name, a._layout, second), a, b
+    elif first in _SCALAR_TYPES:
+        recipe, x, scalar = _recipe(name, first, b._layout), b, a
     else:
-        if recipe.direct:
-            return primitives.recorded(recipe.form, inputs, offsets, recipe.access)
+        return _operate_on_others(name, a, b)
+    if recipe.direct:
+        try:
+            bits = words_of(scalar, recipe.immediate_dtype)
+        except OverflowError:  # which is no error in a comparison
+            pass
+        else:
+            moved = (x._offset,) if x._offset else ()
+            return recorded(recipe.immediate, (x._storage.node,), moved, recipe.access, bits)
     return _by_values(recipe, a, b)
 
 
@@ -178,7 +183,7 @@ def where(condition: Any, a: Any, b: Any) -> ndarray:
         recipe = _recipe("where", condition._layout, a._layout, b._layout)
         if recipe.direct and not (condition._offset or a._offset or b._offset):
             inputs = condition._storage.node, a._storage.node, b._storage.node
-            return primitives.recorded(recipe.form, inputs, ())
+            return recorded(recipe.form, inputs, ())
     recipe, operands = _prepare("where", condition, a, b)
     result = _record(recipe, *operands)
     result._access = WRITABLE

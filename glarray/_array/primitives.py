@@ -15,7 +15,17 @@ from glarray._engine.flush import record
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.node import Form, Kind, Node, Storage, cell_of, constant_form, form_of, leaf
+from glarray._graph.node import (
+    Form,
+    Kind,
+    Node,
+    Storage,
+    cell_of,
+    constant_form,
+    constant_node,
+    form_of,
+    leaf,
+)
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
 _allocate = object.__new__
@@ -33,7 +43,7 @@ def as_scalar(x: ndarray) -> ndarray:
 
 
 def constant(value: Any, dtype: DType, shape: Shape, device: Device) -> ndarray:
-    return whole(leaf(constant_form(dense(device, dtype, shape)), words_of(value, dtype)))
+    return whole(constant_node(constant_form(dense(device, dtype, shape)), words_of(value, dtype)))
 
 
 def iota(count: int, device: Device) -> ndarray:
@@ -48,18 +58,22 @@ def derive(
 ) -> Node:
     form = form_of(kind, name, result, tuple(map(_LAYOUT, operands)), detail)
     if not result.size:
-        return leaf(constant_form(result), words_of(0, result.dtype))
+        return constant_node(constant_form(result), words_of(0, result.dtype))
     offsets = tuple(map(_OFFSET, operands))
     return record(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
 
 
 def recorded(
-    form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...], access: int = WRITABLE
+    form: Form,
+    inputs: tuple[Node, ...],
+    offsets: tuple[int, ...],
+    access: int = WRITABLE,
+    bits: bytes = b"",
 ) -> ndarray:
     """`whole(record(...))`, spelt out: every operator ends here."""
     array = _allocate(ndarray)
     array._storage = cell = Storage()
-    cell.node = record(form, inputs, offsets)
+    cell.node = record(form, inputs, offsets, bits)
     array._layout = form.result
     array._offset = 0
     array._access = access

@@ -24,7 +24,7 @@ def _token(x: gl.ndarray) -> tuple[Any, ...]:
         return "glarray", x.dtype.str, x.shape
     with lock:
         node = x._storage.node
-        fresh = node.data if node.form.kind is Kind.CONSTANT else uuid.uuid4().bytes
+        fresh = node.bits if node.form.kind is Kind.CONSTANT else uuid.uuid4().bytes
         identity = _identities.setdefault(node, fresh)
     return "glarray", x.dtype.str, x.shape, x.strides, x._offset, x.device._index, identity
 

@@ -46,7 +46,7 @@ class _Call:
                 words[word] = (words[word] + offsets[symbol]) % 2**32
         data = bytearray(words)
         for start, position in self._constants:
-            bits = nodes[position].data
+            bits = nodes[position].bits
             data[start : start + len(bits)] = bits
         return data
 
@@ -76,7 +76,7 @@ class Executable:
         with context:
             # All that can fail in the ordinary way comes before the first buffer is overwritten.
             buffers = [
-                context.allocate(nbytes) if position is None else nodes[position].data
+                context.pool.acquire(nbytes) if position is None else nodes[position].data
                 for nbytes, position in self._buffers
             ]
             context.programs.trim()

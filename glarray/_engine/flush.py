@@ -130,13 +130,15 @@ _serials = itertools.count(1)
 on_record: Callable[[Node], None] | None = None  # set while profiling
 
 
-def record(form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = ()) -> Node:
+def record(
+    form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = (), bits: bytes = b""
+) -> Node:
     """A new pending node. `offsets` is empty if all are zero."""
     if len(_recent) >= backlog.review_at:
         backlog.review()
     node = Node()
     node.form = form
-    node.data = None
+    node.bits = bits
     node.inputs = inputs
     node.offsets = offsets
     node.serial = next(_serials)

@@ -10,8 +10,9 @@ from collections.abc import Collection, Hashable, Iterator
 from operator import gt
 from sys import getrefcount
 
+from glarray._graph.layout import dense
 from glarray._graph.limits import RANGE_ALIGNMENT
-from glarray._graph.node import Node
+from glarray._graph.node import Form, Node, constant_form
 from glarray._schedule.graph import ALWAYS_STORED, Demand, Structure, is_addressed
 
 # The count of a node that is only in a list, taken as a snapshot takes it.
@@ -66,19 +67,25 @@ class Snapshot:
 
     def structure(self) -> tuple[Structure, list[int]]:
         """The graph in the order of recording, and where each of its nodes is in `nodes`."""
-        nodes = self.nodes
-        order = sorted(range(len(nodes)), key=lambda position: nodes[position].serial)
-        slots = {nodes[position]: slot for slot, position in enumerate(order)}
-        structure = tuple(
-            (
-                nodes[position].form,
-                tuple(slots[source] for source in nodes[position].inputs),
-                nodes[position].offsets and self._symbolic(nodes[position]),
-                Demand.WANTED if position < self._wanted else self._shared[position],
-            )
-            for position in order
-        )
-        return structure, order
+        slots: dict[Node, int] = {}
+        vertices: list[tuple[Form, tuple[int, ...], tuple[int, ...], int]] = []
+        positions = []
+        for position, node in sorted(enumerate(self.nodes), key=lambda entry: entry[1].serial):
+            inputs = [slots[source] for source in node.inputs]
+            offsets = list(self._symbolic(node) if node.offsets else [0] * len(inputs))
+            if (at := node.form.immediate) is not None:
+                # The scheduler sees a constant, whose bits are found where its user is.
+                operand = node.form.operands[at]
+                inputs.insert(at, len(vertices))
+                offsets.insert(at, 0)
+                scalar = constant_form(dense(operand.device, operand.dtype, ()))
+                vertices.append((scalar, (), (), Demand.PRIVATE))
+                positions.append(position)
+            demand = Demand.WANTED if position < self._wanted else Demand(self._shared[position])
+            slots[node] = len(vertices)
+            vertices.append((node.form, tuple(inputs), tuple(offsets), demand))
+            positions.append(position)
+        return tuple(vertices), positions
 
     def _symbolic(self, node: Node) -> tuple[int, ...]:
         """Offsets into memory become symbols, so `a[i]` has one plan for all `i`.

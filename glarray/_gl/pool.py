@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from glarray._gl.counters import counters
@@ -28,6 +29,7 @@ class Buffer:
         self._returns.append((self.gl, self.capacity))
 
 
+@lru_cache(1024)
 def _size_class(nbytes: int) -> int:
     step = max(_SMALLEST, (1 << nbytes.bit_length() - 1) // _CLASSES_PER_DOUBLING)
     step = min(step, _COARSEST_STEP)

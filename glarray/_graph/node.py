@@ -13,7 +13,7 @@ class Kind(IntEnum):
     """The primitives. Each comment gives the operands, then the form's `detail`."""
 
     STORED = auto()  # none; the node's data is a buffer
-    CONSTANT = auto()  # none; the node's data is the bits of its one value
+    CONSTANT = auto()  # none; the node's bits are its one value
     IOTA = auto()  # none; each element is its own flat position, as uint32
     MAP = auto()  # the op's arguments; the dtypes that the op takes them in
     REDUCE = auto()  # a value with the reduced axes last; a `Reduction`
@@ -71,10 +71,16 @@ def check_same_device(operation: str, a: Layout, b: Layout) -> None:
 class Form:
     """All of a node but its inputs, offsets and data. Like layouts, forms hash by identity."""
 
-    __slots__ = ("detail", "kind", "name", "operands", "result")
+    __slots__ = ("detail", "immediate", "kind", "name", "operands", "result")
 
     def __init__(
-        self, kind: Kind, name: str, result: Layout, operands: tuple[Layout, ...], detail: Any
+        self,
+        kind: Kind,
+        name: str,
+        result: Layout,
+        operands: tuple[Layout, ...],
+        detail: Any,
+        immediate: int | None = None,
     ) -> None:
         for operand in operands:
             check_same_device(name, operand, result)
@@ -83,6 +89,8 @@ class Form:
         self.result = result
         self.operands = operands
         self.detail = detail
+        self.immediate = immediate
+        """The operand, if any, that is no input but a scalar whose bits the node itself holds."""
 
 
 @lru_cache(CACHE_SIZE)
@@ -92,8 +100,9 @@ def form_of(
     result: Layout,
     operands: tuple[Layout, ...] = (),
     detail: Hashable = None,
+    immediate: int | None = None,
 ) -> Form:
-    return Form(kind, name, result, operands, detail)
+    return Form(kind, name, result, operands, detail, immediate)
 
 
 @lru_cache(CACHE_SIZE)
@@ -113,10 +122,13 @@ class Node:
     with no inputs.
     """
 
-    __slots__ = ("__weakref__", "data", "form", "inputs", "offsets", "serial")
+    __slots__ = ("__weakref__", "bits", "data", "form", "inputs", "offsets", "serial")
 
     form: Form
     data: Any
+    """The buffer of a stored node."""
+    bits: bytes
+    """The value of a constant, or of an immediate operand."""
     inputs: tuple["Node", ...]
     offsets: tuple[int, ...]
     serial: int
@@ -145,6 +157,12 @@ def leaf(form: Form, data: Any = None) -> Node:
     node.data = data
     node.inputs = node.offsets = ()
     node.serial = 0
+    return node
+
+
+def constant_node(form: Form, bits: bytes) -> Node:
+    node = leaf(form)
+    node.bits = bits
     return node
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from glarray._graph.dtypes import BOOL, UINT32, DType, real_dtype
+from glarray._graph.dtypes import BOOL, FLOAT32, UINT32, DType, real_dtype
 from glarray._kernels.library import library
 from glarray._kernels.types import WIDENED, glsl_type, suffix
 
@@ -64,7 +64,10 @@ class Source:
         if target == BOOL:
             return self.apply("nonzero", BOOL, source, value)
         if source == BOOL:
-            return self._cast(f"uint({value})", UINT32, target)
+            # NVIDIA takes `uint(flag)` through a float if anything precise uses it.
+            if target == FLOAT32:
+                return self.call("cast_b8_f32", value)
+            return self._cast(f"({value} ? 1u : 0u)", UINT32, target)
         if target.kind == "c":
             part = real_dtype(target)
             if source.kind != "c":

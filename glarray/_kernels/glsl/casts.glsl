@@ -29,6 +29,9 @@ uvec2 cast_u64_i64(uvec2 x) { return x; }
 // next op, and then 0 * inf is 0.
 float cast_$t_f32($T x) { precise float result = float(x ^ $T(OPAQUE_ZERO)); return result; }
 
+// @routine cast_b8_f32
+float cast_b8_f32(bool x) { return uintBitsToFloat(x ? 0x3F800000u ^ OPAQUE_ZERO : OPAQUE_ZERO); }
+
 // @routine cast_$t_f64 for i32 u32
 double cast_$t_f64($T x) { precise double result = double(x ^ $T(OPAQUE_ZERO)); return result; }
 

@@ -5,7 +5,7 @@
 bool decode_b8(uint bits) { return (bits & 0xFFu) != 0u; }
 
 // @routine encode_b8
-uint encode_b8(bool x) { return uint(x); }
+uint encode_b8(bool x) { return x ? 1u : 0u; }
 
 // @routine narrow_i8
 int narrow_i8(int x) { return bitfieldExtract(x, 0, 8); }
