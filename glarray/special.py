@@ -32,8 +32,8 @@ def _apply(name: str, x: ArrayLike, out: ndarray | None) -> ndarray:
         raise TypeError(f"glarray.special.{name} takes real numbers, not {x.dtype}")
     narrow = np.can_cast(x.dtype, FLOAT32) if name in _PREFER_FLOAT32 else x.dtype == FLOAT32
     dtype = FLOAT32 if narrow else x.device._float
-    node = primitives.derive(Kind.MAP, name, dense(x.device, dtype, x.shape), [x], (dtype,))
-    return _delivered(name, primitives.whole(node), out)
+    mapped = primitives.derive(Kind.MAP, name, dense(x.device, dtype, x.shape), [x], (dtype,))
+    return _delivered(name, mapped, out)
 
 
 def erf(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:

@@ -106,7 +106,9 @@ def _joined(
         if dtype is not None:
             raise TypeError("arrays are joined into `out` or as `dtype`, but not both")
         dtype = as_target(out, "concatenate").dtype
-    dtype = result_type(*given) if dtype is None else as_dtype(dtype)
+    if dtype is None:
+        dtype = parts[0].dtype if len(given) == 1 else result_type(*given)
+    dtype = as_dtype(dtype)
     for source in given - {dtype}:
         if not np.can_cast(source, dtype, casting):
             raise TypeError(f"Cannot cast from {source} to {dtype} by the rule {casting!r}")

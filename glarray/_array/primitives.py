@@ -3,15 +3,17 @@
 Arguments are already valid here. Every function returns an array with a new storage.
 """
 
+import itertools
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
+from weakref import ref
 
 from glarray._array import views
 from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
 from glarray._engine.device import Device
-from glarray._engine.flush import record
+from glarray._engine.flush import backlog
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
@@ -29,6 +31,7 @@ from glarray._graph.node import (
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
 _allocate = object.__new__
+_serials = itertools.count(1)
 
 
 def whole(node: Node, layout: Layout | None = None) -> ndarray:
@@ -55,12 +58,12 @@ def iota(count: int, device: Device) -> ndarray:
 
 def derive(
     kind: Kind, name: str, result: Layout, operands: Sequence[ndarray], detail: Hashable = None
-) -> Node:
+) -> ndarray:
     form = form_of(kind, name, result, tuple(map(_LAYOUT, operands)), detail)
     if not result.size:
-        return constant_node(constant_form(result), words_of(0, result.dtype))
+        return constant(0, result.dtype, result.shape, result.device)
     offsets = tuple(map(_OFFSET, operands))
-    return record(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
+    return recorded(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
 
 
 def recorded(
@@ -70,10 +73,24 @@ def recorded(
     access: int = WRITABLE,
     bits: bytes = b"",
 ) -> ndarray:
-    """`whole(record(...))`, spelt out: every operator ends here."""
+    """The array of a new pending node. `offsets` is empty if all are zero.
+
+    Every operation ends here, so it calls nothing that it can do without.
+    """
+    if len(backlog.recent) >= backlog.review_at:
+        backlog.review()
+    node = Node()
+    node.form = form
+    node.bits = bits
+    node.inputs = inputs
+    node.offsets = offsets
+    node.serial = next(_serials)
+    backlog.recent.append(ref(node))
+    if backlog.on_record:
+        backlog.on_record(node)
     array = _allocate(ndarray)
     array._storage = cell = Storage()
-    cell.node = record(form, inputs, offsets, bits)
+    cell.node = node
     array._layout = form.result
     array._offset = 0
     array._access = access
@@ -128,7 +145,7 @@ def gather(source: ndarray, distances: ndarray) -> ndarray:
     result = dense(source.device, source.dtype, source.shape)
     check_reachable(source)
     operands = source, views.broadcast(distances, source.shape)
-    return whole(derive(Kind.GATHER, "gather", result, operands))
+    return derive(Kind.GATHER, "gather", result, operands)
 
 
 def rolled(x: ndarray, shifts: Shape) -> ndarray:

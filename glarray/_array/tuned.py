@@ -58,7 +58,7 @@ def launch(
     layout = dense(operands[0].device, *result)
     widest = max(map(_bytes_reached, [layout, *[array._layout for array in operands]]))
     layout.device.limits.check_reach(widest)
-    return primitives.whole(primitives.derive(Kind.TUNED, routine, layout, operands, detail))
+    return primitives.derive(Kind.TUNED, routine, layout, operands, detail)
 
 
 @lru_cache(CACHE_SIZE)

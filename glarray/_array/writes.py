@@ -8,7 +8,6 @@ import numpy as np
 
 from glarray._array import convert, maps, primitives, tuned, views
 from glarray._array.core import READ_ONLY, SCALAR, ndarray
-from glarray._engine.flush import record
 from glarray._gl.process import lock
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32, DType
@@ -74,10 +73,12 @@ def _overwritten(target: ndarray, value: ndarray) -> Node:
         offset = value._offset + moved
         if form is None:
             return primitives.cast(views.view(value, laid, offset), held.dtype)._storage.node
-        return record(form, (old, new), (0, offset) if offset else ())
+        return primitives.recorded(form, (old, new), (0, offset) if offset else ())._storage.node
     if not target.device.limits.cooperative:
         return _gathered_back(target, None, value)
-    return primitives.derive(Kind.UPDATE, "update", held, [target, _apart(value, target)])
+    return primitives.derive(
+        Kind.UPDATE, "update", held, [target, _apart(value, target)]
+    )._storage.node
 
 
 @lru_cache(CACHE_SIZE)
@@ -122,7 +123,9 @@ def scatter(
         primitives.check_reachable(target)
         operands = target, _apart(value, target), _apart(distances, target)
         held = target._storage.node.form.result
-        target._storage.node = primitives.derive(Kind.SCATTER, "scatter", held, operands, combine)
+        target._storage.node = primitives.derive(
+            Kind.SCATTER, "scatter", held, operands, combine
+        )._storage.node
 
 
 def last_of_each(keys: ndarray, key_count: int) -> ndarray:

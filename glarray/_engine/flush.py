@@ -1,4 +1,4 @@
-"""Recording nodes, and computing them: when asked, or when too much is pending."""
+"""Computing nodes: when asked, or when too much is pending."""
 
 import itertools
 from collections import Counter
@@ -10,7 +10,7 @@ from glarray._engine.cache import executable
 from glarray._engine.device import Device, opened
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.process import lock
-from glarray._graph.node import Form, Kind, Node
+from glarray._graph.node import Kind, Node
 
 PENDING_NODES = 1024
 PINNED_BYTES = 128 << 20
@@ -30,6 +30,8 @@ class _Backlog:
     def __init__(self) -> None:
         self.recent: list[ref[Node]] = []
         self.review_at = PENDING_NODES
+        """Whoever adds to `recent` first calls `review` if it has this many."""
+        self.on_record: Callable[[Node], None] | None = None  # set while profiling
         self._anchor: Signature | None = None
         self._waiting = self._paused = False
         self._bytes_when_checked = 0
@@ -125,27 +127,6 @@ def _by_device(nodes: Iterable[Node]) -> Iterable[list[Node]]:
 
 
 backlog = _Backlog()
-_recent = backlog.recent
-_serials = itertools.count(1)
-on_record: Callable[[Node], None] | None = None  # set while profiling
-
-
-def record(
-    form: Form, inputs: tuple[Node, ...], offsets: tuple[int, ...] = (), bits: bytes = b""
-) -> Node:
-    """A new pending node. `offsets` is empty if all are zero."""
-    if len(_recent) >= backlog.review_at:
-        backlog.review()
-    node = Node()
-    node.form = form
-    node.bits = bits
-    node.inputs = inputs
-    node.offsets = offsets
-    node.serial = next(_serials)
-    _recent.append(ref(node))
-    if on_record:
-        on_record(node)
-    return node
 
 
 def compute(nodes: Iterable[Node]) -> None:

@@ -85,11 +85,11 @@ def profile() -> Iterator[Profile]:
         if execute.on_launch:
             raise RuntimeError("a profile is being taken already")
         flush.backlog.flush()
-        flush.on_record, execute.on_launch = recorder.recorded, recorder.launched
+        flush.backlog.on_record, execute.on_launch = recorder.recorded, recorder.launched
     try:
         yield result
         with lock:
             flush.backlog.flush()
     finally:
-        flush.on_record = execute.on_launch = None
+        flush.backlog.on_record = execute.on_launch = None
         result.kernels = sorted(recorder.kernels.values(), key=lambda kernel: -kernel.seconds)

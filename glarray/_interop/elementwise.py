@@ -90,9 +90,7 @@ class elementwise:
             self._ops[key] = define_ops(snippet, device)
         spread, detail = [views.broadcast(x, shape) for x in operands], tuple(takes.values())
         results = [
-            primitives.whole(
-                primitives.derive(Kind.MAP, op, dense(device, dtype, shape), spread, detail)
-            )
+            primitives.derive(Kind.MAP, op, dense(device, dtype, shape), spread, detail)
             for op, dtype in zip(self._ops[key], gives.values(), strict=True)
         ]
         for target, result in zip(targets, results, strict=False):

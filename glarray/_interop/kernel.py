@@ -308,7 +308,7 @@ def _is_sole_owner(x: ndarray) -> bool:
 def _duplicate(x: ndarray) -> ndarray:
     """A copy with a buffer of its own, which `primitives.copied` would save where it can."""
     layout = dense(x.device, x.dtype, x.shape)
-    return primitives.whole(primitives.derive(Kind.MAP, "copy", layout, [x], (x.dtype,)))
+    return primitives.derive(Kind.MAP, "copy", layout, [x], (x.dtype,))
 
 
 def _buffers(arrays: Mapping[str, ndarray]) -> dict[str, tuple[Buffer, int]]:

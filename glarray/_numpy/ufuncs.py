@@ -43,8 +43,8 @@ def _routine(name: str, dtype: DType, *operands: ndarray) -> ndarray:
     shape = layouts.broadcast_shapes(*(x.shape for x in operands))
     result = layouts.dense(operands[0].device, dtype, shape)
     spread = [views.broadcast(x, shape) for x in operands]
-    node = primitives.derive(Kind.MAP, name, result, spread, tuple(x.dtype for x in operands))
-    return primitives.as_scalar(primitives.whole(node))
+    mapped = primitives.derive(Kind.MAP, name, result, spread, tuple(x.dtype for x in operands))
+    return primitives.as_scalar(mapped)
 
 
 def _times_ratio(x: ArrayLike, numerator: float, denominator: float) -> ndarray:

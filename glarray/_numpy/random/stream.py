@@ -119,5 +119,5 @@ class Draws:
             for value, takes in arguments
         ]
         takes = tuple(takes for _, takes in arguments)
-        node = primitives.derive(Kind.MAP, name, dense(device, dtype, shape), operands, takes)
-        return primitives.as_scalar(primitives.whole(node))
+        mapped = primitives.derive(Kind.MAP, name, dense(device, dtype, shape), operands, takes)
+        return primitives.as_scalar(mapped)
