@@ -245,14 +245,6 @@ def test_only_dispatches_grow_with_the_size(name, device):
     assert large.readbacks <= (1 if name in FACTORIZATIONS[:3] else 12)
 
 
-def test_a_step_is_recorded_whole_however_short_the_backlog(device, monkeypatch):
-    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
-    monkeypatch.setattr(flush, "PENDING_NODES", 9)
-    flush.backlog.flush()
-    a = np.tri(6, dtype="f4")
-    assert_same(gl.linalg.solve(a, a[:, 0]), np.eye(6, dtype="f4")[0], atol=1e-6)
-
-
 @pytest.mark.usefixtures("either_form")
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
 def test_input_that_is_not_finite_ends(bad):
@@ -288,13 +280,14 @@ def test_multi_dot_takes_the_cheap_order():
     assert (gl.linalg.multi_dot([column, column.T, column]) == 1 << 20).all()
 
 
-def test_a_loop_survives_a_flush_while_it_is_recorded_and_spares_its_inputs():
-    flushes = [flush.backlog.flush]
+def test_a_loop_is_recorded_whole_when_a_flush_is_due_and_spares_its_inputs(monkeypatch):
+    monkeypatch.setattr(flush, "PENDING_NODES", 9)
+    flush.backlog.flush()
 
     def body(k, total):
         term = gl.asarray(np.arange(5, dtype="i4")) * k
-        if flushes:
-            flushes.pop()()
+        for _ in range(30):
+            term = -term
         return [total + term]
 
     start = gl.asarray(np.ones(5, "i4"))
