@@ -22,7 +22,7 @@ def main(results: str, picture: str) -> None:
     run = json.loads(Path(results).read_text())
     rows = {name: row for name, row in run["programs"].items() if name in PROGRAMS}
     libraries = [name for name in SHOWN if name in run["libraries"]]
-    figure, axes = plt.subplots(figsize=(7.5, 5), layout="constrained")
+    figure, axes = plt.subplots(figsize=(7.5, 7.5), layout="constrained")
     height = 0.8 / len(libraries)
     for n, library in enumerate(libraries):
         speeds = [row[CuPy.name]["seconds"] / row[library]["seconds"] for row in rows.values()]
@@ -33,6 +33,8 @@ def main(results: str, picture: str) -> None:
     axes.set_yticks(np.arange(len(rows) + 1) + 0.4 - height / 2, [*rows, "geometric mean"])
     axes.invert_yaxis()
     axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.set(xlabel=f"times CuPy's speed, on {run['libraries'][CuPy.name]['hardware']}")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
