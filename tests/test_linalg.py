@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from glarray._engine import flush
 from glarray._algorithms import loops
 from glarray._algorithms.factorizations import jacobi, strips
 from glarray._algorithms.factorizations.elimination import eliminate

@@ -3,6 +3,7 @@ import sys
 import pytest
 
 import glarray as gl
+from glarray._algorithms import loops
 from tests.support import sample
 
 
@@ -26,3 +27,11 @@ def test_kernels_are_listed_with_their_lines_times_and_bytes():
 def test_profiles_do_not_nest():
     with gl.profile(), pytest.raises(RuntimeError, match="already"), gl.profile():
         pass
+
+
+def test_every_step_of_a_replayed_loop_belongs_to_the_line_that_began_it():
+    x = gl.asarray([1, 2, 3])
+    with gl.profile() as p:
+        loops.repeat(lambda k, x: [x * 2 + k], range(5), x)
+    ((location, calls),) = [(kernel.location, kernel.calls) for kernel in p.kernels]
+    assert location.startswith(__file__) and calls == 5
