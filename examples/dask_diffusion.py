@@ -1,4 +1,7 @@
-"""Diffuse heat over a grid that is spread across GPUs: `python examples/dask_diffusion.py`."""
+"""Diffuse heat over a grid that is spread across GPUs: `python examples/dask_diffusion.py`.
+
+It needs `pip install ".[dask]"`.
+"""
 
 import dask
 import dask.array as da

@@ -1,4 +1,7 @@
-"""Classify handwritten digits with scikit-learn, on the GPU: `python examples/scikit_learn.py`."""
+"""Classify handwritten digits with scikit-learn, on the GPU: `python examples/scikit_learn.py`.
+
+It needs `pip install scikit-learn`.
+"""
 
 import os
 
