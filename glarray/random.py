@@ -1,7 +1,11 @@
 """Random arrays, made on the device. A seed does not give NumPy's numbers."""
 
+import typing as _typing
+
+import numpy as _numpy
 from numpy.random import SeedSequence
 
+from glarray._array import fallback as _fallback
 from glarray._numpy.random.generator import Generator, default_rng
 from glarray._numpy.random.legacy import RandomState
 
@@ -102,3 +106,7 @@ triangular = _global.triangular
 uniform = _global.uniform
 weibull = _global.weibull
 ranf = sample = random_sample
+
+
+def __getattr__(name: str) -> _typing.Any:
+    return _fallback.missing_attribute(_numpy.random, name)

@@ -113,6 +113,14 @@ def test_the_fallback_as_a_setting_writes_to_out(uses):
     assert out.tolist() == [[0, 0], [1, 1]]
 
 
+def test_the_fallback_reaches_the_distributions_that_we_lack(uses):
+    with pytest.raises(AttributeError, match=r"numpy\.random\.zipf.*host_fallback"):
+        gl.random.zipf  # noqa: B018
+    with gl.host_fallback(True), pytest.warns(UserWarning, match="runs on the host"):
+        draws = gl.random.zipf(2, 3)
+    assert isinstance(draws, gl.ndarray) and draws.shape == (3,)
+
+
 SCRIPT = """
     import sys
     import numpy
