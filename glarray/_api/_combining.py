@@ -12,7 +12,7 @@ from glarray._algorithms.segments import reduce_by_key
 from glarray._api import statistics
 from glarray._array import convert, host, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import anywhere, fold
 from glarray._array.keys import check_bounds
 from glarray._array.scan import scan
 from glarray._graph.dtypes import BOOL, INT32, INT64
@@ -117,7 +117,7 @@ def _combine_rows(
     positions = lines.counting(count, device)
     none = primitives.constant(count, INT32, (len(rows),), device)
     pending = primitives.constant(True, BOOL, (count,), device)
-    while host.read_back(fold("any", pending)):
+    while anywhere(pending):
         earliest = reduce_by_key("minimum", keys, maps.where(pending, positions, count), none)
         pending &= positions != lines.picked(earliest, keys)
         is_due = primitives.reshaped(earliest < count, (len(rows),) + (1,) * (rows.ndim - 1))

@@ -5,9 +5,9 @@ from typing import Literal, overload
 from glarray._algorithms.sorting import count_before
 from glarray._api._arguments import ArrayLike
 from glarray._api.data_types import result_type
-from glarray._array import convert, host, lines, maps, primitives, selection
+from glarray._array import convert, lines, maps, primitives, selection
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import anywhere
 from glarray._graph.dtypes import BOOL, INT32, INT64
 
 __all__ = ["nonzero", "searchsorted", "where"]
@@ -64,6 +64,6 @@ def _as_sorter(sorter: ArrayLike, x: ndarray) -> ndarray:
         raise TypeError("sorter must be a vector of integers")
     if positions.size != x.size:
         raise ValueError("sorter.size must equal a.size")
-    if host.read_back(fold("any", (positions < 0) | (positions >= x.size))):
+    if anywhere((positions < 0) | (positions >= x.size)):
         raise ValueError("Sorter index out of range.")
     return primitives.cast(positions, INT32)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from glarray._array import convert, maps, primitives, views
+from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT64, DType
@@ -40,6 +40,11 @@ def fold(
     values = dense(x.device, dtype, partial.shape)
     extremes = form_of(Kind.REDUCE, name.removeprefix("arg"), values, form.operands, form.detail)
     return _first_best(name, primitives.derive_from(extremes, x), partial, parts_axis)
+
+
+def anywhere(condition: ndarray) -> bool:
+    """Whether any element is true, which costs a readback."""
+    return bool(host.read_back(fold("any", condition)))
 
 
 def _first_best(name: str, values: ndarray, positions: ndarray, axes: Shape) -> ndarray:

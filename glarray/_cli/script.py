@@ -12,7 +12,7 @@ from typing import Any
 import glarray
 from glarray._array import fallback
 
-_COUNTERPARTS = "fft lib lib.stride_tricks linalg random testing".split()
+_COUNTERPARTS = "fft lib lib.stride_tricks linalg testing".split()
 
 
 def run(command: list[str]) -> int:

@@ -14,7 +14,7 @@ from glarray._api._arguments import ArrayLike
 from glarray._api.statistics import argmin, mean, std
 from glarray._array import convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import anywhere, fold
 from glarray._graph.dtypes import FLOAT32, INT32, DType
 from glarray._graph.limits import MAX_INDEX
 from glarray._numpy.quantiles import quantile
@@ -63,7 +63,7 @@ def bins_for(x: ndarray, bins: ArrayLike, limits: Any) -> Bins:
     edges = primitives.copied(convert.as_array(bins, x.device))
     if edges.ndim != 1:
         raise ValueError(f"the edges of bins must be a vector, not of shape {edges.shape}")
-    if host.read_back(fold("any", edges[:-1] > edges[1:])):
+    if anywhere(edges[:-1] > edges[1:]):
         raise ValueError("the edges of bins must increase monotonically")
     return Bins(edges)
 

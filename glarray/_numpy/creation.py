@@ -29,7 +29,7 @@ from glarray._api.data_types import astype
 from glarray._api.manipulation import moveaxis, reshape, stack
 from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import anywhere
 from glarray._engine.device import Device, default_device
 from glarray._graph.dtypes import INT32
 from glarray._numpy.shapes import with_rank
@@ -224,4 +224,4 @@ def geomspace(
 def _has_zero(value: ArrayLike) -> bool:
     if isinstance(value, int | float | complex):
         return not value
-    return host.read_back(fold("any", convert.as_array(value) == 0))
+    return anywhere(convert.as_array(value) == 0)

@@ -12,15 +12,11 @@ from glarray._api.statistics import mean
 from glarray._api.statistics import sum as total
 from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import anywhere
 from glarray._graph.dtypes import as_dtype, real_dtype
 from glarray._numpy.creation import diagonal
 
 __all__ = ["average", "corrcoef", "cov"]
-
-
-def _anywhere(condition: ndarray) -> bool:
-    return bool(host.read_back(fold("any", condition)))
 
 
 def _aligned(weights: ndarray, x: ndarray, axis: Axes | None) -> ndarray:
@@ -56,7 +52,7 @@ def average(
         least = x.device._float if x.dtype.kind in "biu" else x.dtype
         dtype = convert.promoted(least, weights.dtype)
         mass = total(weights, axis, dtype, keepdims=keepdims)
-        if _anywhere(mass == 0):
+        if anywhere(mass == 0):
             raise ZeroDivisionError("Weights sum to zero, can't be normalized")
         result = total(as_type(x, dtype) * weights, axis, keepdims=keepdims) / mass
     if not returned:
@@ -83,11 +79,11 @@ def _variables(m: ArrayLike, y: ArrayLike, rowvar: bool, dtype: DTypeLike) -> nd
 
 def _observation_weights(name: str, given: ArrayLike, x: ndarray) -> ndarray:
     weights = as_type(convert.as_array(given, x.device), x.device._float)
-    if name == "fweights" and _anywhere(weights != maps.unary("rint", weights)):
+    if name == "fweights" and anywhere(weights != maps.unary("rint", weights)):
         raise TypeError("fweights must be integer")
     if weights.shape != x.shape[1:]:
         raise RuntimeError(f"{name} has the shape {weights.shape}, for {x.shape[1]} observations")
-    if _anywhere(weights < 0):
+    if anywhere(weights < 0):
         raise ValueError(f"{name} cannot be negative")
     return weights
 

@@ -37,7 +37,7 @@ MAX_SWEEPS = 60
 EIGH_FAILURE = "Eigenvalues did not converge"
 SVD_FAILURE = "SVD did not converge"
 
-# A longer sweep is too many launches for the body of a loop, and long enough to record each time.
+# A longer sweep takes long enough on the device to be recorded each time.
 _MOST_ROWS_REPLAYED = 2048
 
 

@@ -7,9 +7,9 @@ from numpy.linalg import LinAlgError
 from glarray._algorithms.factorizations.stacks import indices, real
 from glarray._algorithms.matmul import as_type
 from glarray._api._arguments import ArrayLike
-from glarray._array import convert, host, maps, primitives
+from glarray._array import convert, maps, primitives
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import anywhere
 from glarray._graph.dtypes import FLOAT16, DType
 
 
@@ -59,7 +59,7 @@ def hermitian(a: ndarray, *, upper: bool) -> ndarray:
 
 
 def refuse(faults: ndarray, message: str) -> None:
-    if host.read_back(fold("any", faults)):
+    if anywhere(faults):
         raise LinAlgError(message)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from glarray._api._arguments import ArrayLike, DTypeLike, ShapeLike, as_shape
-from glarray._array import convert, folds, host, primitives
+from glarray._array import convert, folds, primitives
 from glarray._array.core import ndarray
 from glarray._graph.dtypes import FLOAT32, FLOAT64, INT64, DType, as_dtype
 from glarray._graph.layout import Shape, broadcast_shapes
@@ -45,7 +45,7 @@ def real(value: ArrayLike) -> Parameter:
 
 def anywhere(condition: Parameter) -> bool:
     if isinstance(condition, ndarray):
-        return host.read_back(folds.fold("any", condition))
+        return folds.anywhere(condition)
     return bool(condition.any() if isinstance(condition, np.ndarray) else condition)
 
 
