@@ -13,7 +13,7 @@ COMPLEX = ["complex64", "complex128"]
 REAL = ["bool", *INTEGERS, *FLOATS]
 DTYPES = REAL + COMPLEX
 
-_USER_ERRORS = (ValueError, TypeError, IndexError, OverflowError, ZeroDivisionError)
+USER_ERRORS = (ValueError, TypeError, IndexError, OverflowError, ZeroDivisionError)
 
 
 def keeps_subnormals(dtype):
@@ -58,16 +58,13 @@ def check(program, *inputs, rtol=0.0, atol=0.0):
     arrays = [gl.asarray(x) for x in inputs]
     try:
         want = program(np, *(np.array(x) for x in inputs))
-    except _USER_ERRORS as error:
-        public = next(
-            kind for kind in type(error).__mro__ if not kind.__name__.startswith(("_", "UF"))
-        )
-        with pytest.raises(public):
+    except USER_ERRORS as error:
+        with pytest.raises(public_type(error)):
             program(gl, *arrays)
         return None
     before = gl.stats()
     with gl.no_downloads():
-        got, want = _leaves(program(gl, *arrays)), _leaves(want)
+        got, want = leaves(program(gl, *arrays)), leaves(want)
         gl.evaluate(*(ours for ours in got if isinstance(ours, gl.ndarray)))
     change = gl.stats() - before
     for ours, theirs in zip(got, want, strict=True):
@@ -79,9 +76,14 @@ def check(program, *inputs, rtol=0.0, atol=0.0):
     return change
 
 
-def _leaves(result):
+def public_type(error):
+    """The type of an exception, or its nearest base if NumPy keeps that type private."""
+    return next(kind for kind in type(error).__mro__ if not kind.__name__.startswith(("_", "UF")))
+
+
+def leaves(result):
     if isinstance(result, dict):
         result = list(result.items())
     if isinstance(result, tuple | list):
-        return [leaf for item in result for leaf in _leaves(item)]
+        return [leaf for item in result for leaf in leaves(item)]
     return [result]
