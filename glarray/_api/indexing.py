@@ -8,7 +8,8 @@ from glarray._api._arguments import ArrayLike, as_axis, delivered
 from glarray._array import convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._graph.dtypes import BOOL, INT32, INT64
+from glarray._array.keys import as_signed
+from glarray._graph.dtypes import BOOL, INT32, INT64, UINT64
 from glarray._graph.limits import MAX_INDEX
 
 __all__ = ["take", "take_along_axis"]
@@ -23,13 +24,21 @@ def as_indices(indices: ArrayLike) -> Any:
     return np.asarray(indices, None if np.size(indices) else INT64)
 
 
-def as_positions(indices: ArrayLike) -> Any:
-    """`as_indices` where booleans count as 0 and 1, and nothing but integers will do."""
-    indices = as_indices(indices)
+def as_positions(given: ArrayLike, wraps: bool = True) -> Any:
+    """`as_indices` where booleans count as 0 and 1, and nothing but integers will do.
+
+    The result fits int64. A uint64 past that is negative, as it is in NumPy's `take`, or without
+    `wraps` is refused, as it is in `put`. Check it with `extremes` or `lie_within`, then narrow it.
+    """
+    indices = as_indices(given)
+    if isinstance(indices, np.ndarray) and not hasattr(given, "dtype"):
+        np.asarray(given, INT64)  # Python's integers never wrap: this raises OverflowError
     if indices.dtype.kind not in "biu":
         raise TypeError(f"indices must be integers, not {indices.dtype}")
+    if not wraps and indices.dtype.name == UINT64.name and not lie_within(indices, 2**63):
+        raise TypeError("cannot safely cast these uint64 indices to int64: one is 2**63 or more")
     if indices.dtype != BOOL:
-        return indices
+        return as_signed(indices)
     return primitives.cast(indices, INT64) if isinstance(indices, ndarray) else indices.astype(int)
 
 

@@ -231,7 +231,7 @@ def _shifts(shape: Shape, distances: Shape, axes: Shape) -> Shape:
 
 def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
     """Each element so many times in a row, along an axis or flattened. Counts may differ."""
-    counts = as_positions(int(repeats) if type(repeats) is float else repeats)
+    counts = as_positions(int(repeats) if type(repeats) is float else repeats, wraps=False)
     x = convert.as_array(a, convert.device_of(counts))
     if axis is None or not x.ndim:
         x = lines.flat(x)

@@ -156,7 +156,9 @@ def _check_positions(pickers: list[Picker], found: list[Any], sizes: list[int]) 
     if on_device:
         ends = [[fold("min", positions), fold("max", positions)] for positions, _, _ in on_device]
         bounds = host.read_back(convert.as_array(ends, dtype=INT64))
-        for (lowest, highest), (_, axis, size) in zip(bounds, on_device, strict=True):
+        for (lowest, highest), (positions, axis, size) in zip(bounds, on_device, strict=True):
+            if positions.dtype.kind == "u":  # undo the cast to int64
+                lowest, highest = lowest % 2**64, highest % 2**64
             check_bounds(lowest, highest, axis, size)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from glarray._array import convert, host, views
 from glarray._array.core import SCALAR, ndarray
-from glarray._graph.dtypes import BOOL
+from glarray._graph.dtypes import BOOL, INT64, UINT64
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape
 
 _BOUNDS = frozenset({int, type(None)})
@@ -93,7 +93,16 @@ def _classify(item: Any) -> Any:
             item = item.astype(np.intp)
     if item.dtype.kind not in "biu":
         raise IndexError(_INVALID)
-    return item
+    return as_signed(item) if item.ndim else item
+
+
+def as_signed(indices: Any) -> Any:
+    """An array of indices as NumPy reads it: a uint64 that has wrapped below zero is negative."""
+    if indices.dtype.kind != "u" or indices.itemsize < UINT64.itemsize:
+        return indices
+    if isinstance(indices, ndarray):
+        return views.reinterpreted(indices, INT64)
+    return indices.astype(INT64)
 
 
 def _axes_taken(item: Any) -> int:
@@ -162,4 +171,6 @@ def _picker(index: Any, extents: Shape, axis: int, first: int) -> Picker:
 def check_bounds(lowest: int, highest: int, axis: int, extent: int) -> None:
     for index in (highest, lowest):
         if not -extent <= index < extent:
-            raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
+            # NumPy fails to convert a lone index that only a uint64 holds.
+            error = OverflowError if index >> 63 == 1 else IndexError
+            raise error(f"index {index} is out of bounds for axis {axis} with size {extent}")

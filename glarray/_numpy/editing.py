@@ -11,7 +11,6 @@ from glarray._api.sorting import argsort
 from glarray._array import convert, host, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._array.keys import check_bounds
 from glarray._array.selection import positions_of
 from glarray._graph.dtypes import BOOL, INT32, as_dtype
 from glarray._numpy.shapes import split, with_rank
@@ -31,6 +30,10 @@ def _at(axis: int, index: Any) -> tuple[Any, ...]:
     return (*[slice(None)] * axis, index)
 
 
+def _out_of_bounds(index: int, axis: int, extent: int) -> IndexError:
+    return IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
+
+
 def delete(arr: ArrayLike, obj: Any, axis: int | None = None) -> ndarray:
     """A copy without the elements that an index, a slice or a mask picks along an axis."""
     x, axis = _along(arr, axis)
@@ -41,7 +44,8 @@ def delete(arr: ArrayLike, obj: Any, axis: int | None = None) -> ndarray:
             raise ValueError(f"a mask to delete by must be a vector of length {extent}")
         if obj.dtype.kind in "iu" and obj.size == 1:
             index, _ = extremes(obj)
-            check_bounds(index, index, axis, extent)
+            if not -extent <= index < extent:
+                raise _out_of_bounds(index, axis, extent)
             obj = slice(index, index + 1 or None)
     if isinstance(obj, slice) and (gone := range(extent)[obj]).step == 1:
         before, _, after = split(x, [gone.start, gone.start + len(gone)], axis)
@@ -60,8 +64,7 @@ def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: int | None = None)
     if places.size:
         lowest, highest = extremes(places)
         if lowest < -extent or highest > extent:
-            index = highest if highest > extent else lowest
-            raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
+            raise _out_of_bounds(highest if highest > extent else lowest, axis, extent)
     if places.size == 1:
         values = with_rank(values, x.ndim)
         if not places.ndim:  # as in `a[:, 0] = values`, the axis is not among those of the values

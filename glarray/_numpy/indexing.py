@@ -40,7 +40,7 @@ def choose(
     if not options:
         raise ValueError("0-length sequence.")
     device = convert.device_of(a, *options)
-    index = convert.as_array(as_positions(a), device)
+    index = convert.as_array(as_positions(a, wraps=False), device)
     if mode != "raise":
         index = confined(index, len(options), mode)
     elif not lie_within(index, len(options)):
@@ -173,7 +173,7 @@ def copyto(
 def put(a: ndarray, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
     """Write the values, repeated as needed, at positions in the flattened array."""
     as_target(a, "put")
-    positions = as_positions(ind).reshape(-1)
+    positions = as_positions(ind, wraps=False).reshape(-1)
     if mode != "raise":
         positions = confined(convert.as_array(positions, a.device), a.size, mode)
     a.flat[positions] = v

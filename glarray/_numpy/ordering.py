@@ -11,6 +11,7 @@ from glarray._algorithms.sort_keys import keys_of
 from glarray._algorithms.sorting import count_before, order_by
 from glarray._api._arguments import ArrayLike, DTypeLike, as_axis
 from glarray._api.cumulative import cumulative_prod, cumulative_sum
+from glarray._api.indexing import as_indices
 from glarray._api.manipulation import concat, stack
 from glarray._api.searching import nonzero, searchsorted
 from glarray._api.sets import distinct_elements, isin
@@ -18,6 +19,7 @@ from glarray._api.sorting import along, argsort, sort
 from glarray._array import convert, host, lines, maps, primitives, selection
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
+from glarray._array.keys import as_signed
 from glarray._graph.dtypes import COMPLEX64, INT64
 
 __all__ = [
@@ -113,7 +115,10 @@ def argpartition(
 
 def _to_partition(x: ndarray, kth: Any, axis: int | None, kind: str) -> tuple[ndarray, int]:
     x, axis = along(x, axis)
-    places = np.asarray(host.read_back(kth) if isinstance(kth, ndarray) else kth)
+    places = as_indices(kth)
+    places = as_signed(
+        host.to_host(places, readback=True) if isinstance(places, ndarray) else places
+    )
     np.empty(0).partition(places, kind=kind)  # type: ignore[arg-type]  # checks their types
     length = x.shape[axis]
     if x.size and ((places < -length) | (places >= length)).any():
