@@ -50,18 +50,20 @@ def assert_same(got, want, rtol=0.0, atol=0.0):
             np.testing.assert_array_equal(np.signbit(got[want == 0]), np.signbit(want[want == 0]))
 
 
-def check(program, *inputs, rtol=0.0, atol=0.0):
-    """`program(xp, *arrays)` gives NumPy's answer or NumPy's exception, and downloads nothing.
+def check(program, *inputs, rtol=0.0, atol=0.0, raises=None):
+    """`program(xp, *arrays)` gives NumPy's answer and downloads nothing.
 
+    With `raises`, NumPy must raise that and glarray the same; without it, neither may raise.
     Returns the change in `stats()`, from after the uploads to when the results are computed.
     """
-    arrays = [gl.asarray(x) for x in inputs]
-    try:
-        want = program(np, *(np.array(x) for x in inputs))
-    except USER_ERRORS as error:
-        with pytest.raises(public_type(error)):
+    arrays, on_host = [gl.asarray(x) for x in inputs], [np.array(x) for x in inputs]
+    if raises:
+        with pytest.raises(raises) as caught:
+            program(np, *on_host)
+        with pytest.raises(public_type(caught.value)):
             program(gl, *arrays)
         return None
+    want = program(np, *on_host)
     before = gl.stats()
     with gl.no_downloads():
         got, want = leaves(program(gl, *arrays)), leaves(want)

@@ -15,37 +15,44 @@ CALLS = [
     lambda xp: xp.arange(np.int8(2), np.int8(9)),
     lambda xp: xp.arange(5, 2),
     lambda xp: xp.arange(2, dtype=bool),
-    lambda xp: xp.arange(3, dtype=bool),
-    lambda xp: xp.arange(1, 2, 0),
-    lambda xp: xp.arange(np.nan),
     lambda xp: xp.linspace(-1, 3.3, 17),
     lambda xp: xp.linspace(-1, 3.3, 17, endpoint=False, dtype=xp.float32),
     lambda xp: xp.linspace(-5, 5, 7, dtype=int),
     lambda xp: xp.linspace([0, 1], 9, 5),
     lambda xp: xp.linspace(np.float32(1), 2, 4),
     lambda xp: (xp.linspace(1, 2, 1), xp.linspace(1, 2, 0)),
-    lambda xp: xp.linspace(1, 2, -1),
     lambda xp: (xp.eye(3), xp.eye(3, 5, k=1, dtype=bool), xp.eye(4, 2, k=-9), xp.eye(0)),
     lambda xp: (xp.full((2, 3), 7), xp.full(3, 1.5, dtype=int), xp.full((), 2j), xp.full(2, True)),
     lambda xp: xp.full((2, 3), [1, 2, 3]),
-    lambda xp: xp.full(3, 300, dtype="uint8"),
     lambda xp: (xp.zeros(np.int64(3)), xp.ones([2, 0, 1], "i2"), xp.ones(np.array([2, 2]))),
-    lambda xp: xp.zeros(-1),
-    lambda xp: xp.zeros(2.5),
-    lambda xp: xp.zeros((2**40, 2**40)),
     lambda xp: xp.meshgrid(xp.arange(2), xp.arange(3.0), xp.arange(4)),
     lambda xp: xp.meshgrid(xp.arange(2), xp.arange(3), indexing="ij"),
     lambda xp: (xp.tril(xp.ones((2, 3, 4)), k=-1), xp.triu(xp.arange(4), k=1)),
     lambda xp: xp.asarray([[xp.sum(xp.arange(4)), 2.5], xp.ones(2, dtype="i1")]),
-    lambda xp: xp.asarray([xp.ones(2), xp.ones(3)]),
-    lambda xp: xp.asarray([1, 2], copy=False),
-    lambda xp: xp.asarray(xp.ones(2), dtype=int, copy=False),
+]
+REFUSED = [
+    (TypeError, lambda xp: xp.arange(3, dtype=bool)),
+    (ZeroDivisionError, lambda xp: xp.arange(1, 2, 0)),
+    (ValueError, lambda xp: xp.arange(np.nan)),
+    (ValueError, lambda xp: xp.linspace(1, 2, -1)),
+    (OverflowError, lambda xp: xp.full(3, 300, dtype="uint8")),
+    (ValueError, lambda xp: xp.zeros(-1)),
+    (TypeError, lambda xp: xp.zeros(2.5)),
+    (ValueError, lambda xp: xp.zeros((2**40, 2**40))),
+    (ValueError, lambda xp: xp.asarray([xp.ones(2), xp.ones(3)])),
+    (ValueError, lambda xp: xp.asarray([1, 2], copy=False)),
+    (ValueError, lambda xp: xp.asarray(xp.ones(2), dtype=int, copy=False)),
 ]
 
 
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: f"line {call.__code__.co_firstlineno}")
 def test_like_numpy(call):
     check(call)
+
+
+@pytest.mark.parametrize(("error", "call"), REFUSED)
+def test_refused_like_numpy(error, call):
+    check(call, raises=error)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

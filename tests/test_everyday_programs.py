@@ -265,8 +265,8 @@ def test_an_integer_result_indexes_as_an_integer_does():
         return x, row, column, x[i, :, [0, 2]], x[i > 0], x[i, i, i]
 
     check(program, sample((3, 3, 3), "int32"))
-    check(lambda xp, x: x[x.max() + 3], numpy.arange(3))
-    check(lambda xp, x: x[x.mean()], numpy.arange(3))
+    check(lambda xp, x: x[x.max() + 3], numpy.arange(3), raises=IndexError)
+    check(lambda xp, x: x[x.mean()], numpy.arange(3), raises=IndexError)
 
 
 @pytest.mark.parametrize("needs_a_float", [json.dumps, lambda x: statistics.mean([x])])

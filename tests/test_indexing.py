@@ -63,9 +63,9 @@ def test_basic_reads_and_writes(data, array):
 def test_advanced_reads_and_writes(data, array):
     key, on_device = data.draw(mixed_keys(array.shape)), data.draw(st.booleans())
     try:
-        shape = np.empty(array.shape)[key].shape
-    except IndexError:
-        shape = ()
+        shape, error = np.empty(array.shape)[key].shape, None
+    except IndexError:  # the index arrays do not broadcast together
+        shape, error = (), IndexError
     value = sample(data.draw(strategies.broadcastable(shape)), array.base.dtype, 11)
 
     def program(xp, base, value):
@@ -74,7 +74,7 @@ def test_advanced_reads_and_writes(data, array):
         x[index] = value
         return before, base
 
-    check(program, array.base, value)
+    check(program, array.base, value, raises=error)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

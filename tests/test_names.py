@@ -18,7 +18,7 @@ CASES = dict(all_cases())
 @pytest.mark.parametrize("label", CASES)
 def test_like_numpy(label):
     case = CASES[label]
-    check(case.program, *case.inputs, rtol=case.rtol, atol=case.atol)
+    check(case.program, *case.inputs, rtol=case.rtol, atol=case.atol, raises=case.raises)
 
 
 def test_every_required_name_exists_and_is_compared():

@@ -64,7 +64,13 @@ def test_scalars_promote_like_numpy(name):
 @given(st.data(), strategies.shapes(), st.sampled_from(["add", "sub", "lt", "eq", "and_"]))
 def test_broadcasting_over_strides_and_dtypes(data, shape, name):
     a, b = (data.draw(strategies.strided(strategies.broadcastable(shape))) for _ in range(2))
-    check(lambda xp, x, y: getattr(operator, name)(a.view(xp, x), b.view(xp, y)), a.base, b.base)
+    kinds = {"sub": "iufc", "and_": "biu"}.get(name, "biufc")
+    check(
+        lambda xp, x, y: getattr(operator, name)(a.view(xp, x), b.view(xp, y)),
+        a.base,
+        b.base,
+        raises=None if np.result_type(a.base, b.base).kind in kinds else TypeError,
+    )
 
 
 @given(st.data(), strategies.shapes(), st.sampled_from(["iadd", "isub", "imul", "ixor"]))
@@ -76,7 +82,9 @@ def test_in_place_operators_write_through(data, shape, name):
         getattr(operator, name)(a.view(xp, x), b.view(xp, y))
         return x
 
-    check(program, a.base, b.base)
+    common, kinds = np.result_type(a.base, b.base), {"isub": "iuf", "ixor": "biu"}.get(name, "biuf")
+    valid = common.kind in kinds and np.can_cast(common, a.base.dtype, "same_kind")
+    check(program, a.base, b.base, raises=None if valid else TypeError)
 
 
 @given(st.data(), strategies.shapes())

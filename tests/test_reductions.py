@@ -13,6 +13,13 @@ TOLERANCE = {2: 2e-2, 4: 1e-4, 8: 1e-12}
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
+def refusal(name, shape, axis):
+    if name.startswith("arg") and isinstance(axis, tuple):
+        return TypeError
+    reduced = shape if axis is None else [shape[a] for a in np.atleast_1d(axis)]
+    return ValueError if name.endswith(("min", "max")) and 0 in reduced else None
+
+
 @settings(max_examples=3 * settings().max_examples)
 @given(
     st.data(),
@@ -31,6 +38,7 @@ def test_any_axes_dtype_and_strides(data, array, name, keepdims):
         array.base,
         rtol=tolerance,
         atol=10 * tolerance,
+        raises=refusal(name, array.shape, axis),
     )
 
 

@@ -12,9 +12,9 @@ CASES = []
 WITHIN_FOUR_ULP = {"hypot_extremes", "cos_huge_arguments"}
 
 
-def case(report):
+def case(report, raises=None):
     def add(program):
-        CASES.append(pytest.param(program, id=f"{program.__name__}, {report}"))
+        CASES.append(pytest.param(program, raises, id=f"{program.__name__}, {report}"))
         return program
 
     return add
@@ -93,7 +93,7 @@ def inplace_add_of_own_transpose(np):
     return x
 
 
-@case("cupy/cupy/issues/2405")
+@case("cupy/cupy/issues/2405", raises=ValueError)
 def write_to_broadcast_raises(np):
     x = np.broadcast_to(np.zeros(1, dtype=np.float32), (4, 500))
     x += 2
@@ -106,7 +106,7 @@ def reduce_negative_stride_view(np):
     return np.sum(x, axis=1), np.max(x, axis=1)
 
 
-@case("jax-ml/jax/issues/3774")
+@case("jax-ml/jax/issues/3774", raises=IndexError)
 def take_out_of_bounds_raises(np):
     return np.take(np.arange(6), np.asarray([1, 6]))
 
@@ -129,7 +129,8 @@ def argsort_with_very_many_short_lanes(np):
 
 
 @pytest.mark.numeric
-@pytest.mark.parametrize("program", CASES)
-def test_numpys_answer(program):
-    change = check(program, rtol=4 * 2**-24 if program.__name__ in WITHIN_FOUR_ULP else 0)
-    assert change is None or change.dispatches
+@pytest.mark.parametrize(("program", "raises"), CASES)
+def test_numpys_answer(program, raises):
+    rtol = 4 * 2**-24 if program.__name__ in WITHIN_FOUR_ULP else 0
+    change = check(program, rtol=rtol, raises=raises)
+    assert raises or change.dispatches

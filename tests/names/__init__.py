@@ -15,11 +15,12 @@ class Case(NamedTuple):
     inputs: tuple
     rtol: float
     atol: float
+    raises: type | None
 
 
-def case(names, program, *inputs, rtol=0.0, atol=0.0):
+def case(names, program, *inputs, rtol=0.0, atol=0.0, raises=None):
     """`program(xp, *arrays)` exercises these space-separated names, such as "dot linalg.det"."""
-    return Case(names.split(), program, inputs, rtol, atol)
+    return Case(names.split(), program, inputs, rtol, atol, raises)
 
 
 def all_cases():

@@ -1,4 +1,5 @@
 import numpy as np
+from numpy.exceptions import AxisError
 
 from tests.names import case
 from tests.support import sample
@@ -50,11 +51,13 @@ def required(xp, x):
 
 CASES = [
     case("require isfortran", required, MATRIX),
-    case("require", lambda xp, x: xp.require(x, requirements="CF"), MATRIX),
+    case("require", lambda xp, x: xp.require(x, requirements="CF"), MATRIX, raises=ValueError),
     case("row_stack", lambda xp, x: (np.vstack if xp is np else xp.row_stack)([x, x[0]]), MATRIX),
     case("asarray_chkfinite", lambda xp, x: [xp.asarray_chkfinite(x, t) for t in "if"], MATRIX),
-    case("asarray_chkfinite", lambda xp: xp.asarray_chkfinite([1, np.nan], "f")),
-    case("asarray_chkfinite", lambda xp: xp.asarray_chkfinite([1, -np.inf], "f")),
+    case("asarray_chkfinite", lambda xp: xp.asarray_chkfinite([1, np.nan], "f"), raises=ValueError),
+    case(
+        "asarray_chkfinite", lambda xp: xp.asarray_chkfinite([1, -np.inf], "f"), raises=ValueError
+    ),
     case(
         "array_equal array_equiv",
         lambda xp, x: [
@@ -182,20 +185,30 @@ CASES = [
 ]
 
 ERRORS = {
-    "zeros": [lambda xp, x: xp.zeros(2, order="K"), lambda xp, x: xp.zeros_like(x, order="X")],
+    "zeros": [
+        (ValueError, lambda xp, x: xp.zeros(2, order="K")),
+        (ValueError, lambda xp, x: xp.zeros_like(x, order="X")),
+    ],
     "array": [
-        lambda xp, x: xp.array(x.T, order="C", copy=False),
-        lambda xp, x: xp.array([x, x[0]]),
+        (ValueError, lambda xp, x: xp.array(x.T, order="C", copy=False)),
+        (ValueError, lambda xp, x: xp.array([x, x[0]])),
     ],
-    "arange": [lambda xp, x: xp.arange(), lambda xp, x: xp.arange(x)],
-    "linspace": [lambda xp, x: xp.linspace(0, 1, axis=1)],
-    "geomspace": [lambda xp, x: xp.geomspace(0, 1), lambda xp, x: xp.geomspace(1, x * 0)],
+    "arange": [(TypeError, lambda xp, x: xp.arange()), (ValueError, lambda xp, x: xp.arange(x))],
+    "linspace": [(AxisError, lambda xp, x: xp.linspace(0, 1, axis=1))],
+    "geomspace": [
+        (ValueError, lambda xp, x: xp.geomspace(0, 1)),
+        (ValueError, lambda xp, x: xp.geomspace(1, x * 0)),
+    ],
     "diag": [
-        lambda xp, x: xp.diag(x[None]),
-        lambda xp, x: xp.diagonal(x[0]),
-        lambda xp, x: xp.diagonal(x, 0, 1, 1),
-        lambda xp, x: xp.diagonal(x).__setitem__(0, 1),
+        (ValueError, lambda xp, x: xp.diag(x[None])),
+        (ValueError, lambda xp, x: xp.diagonal(x[0])),
+        (ValueError, lambda xp, x: xp.diagonal(x, 0, 1, 1)),
+        (ValueError, lambda xp, x: xp.diagonal(x).__setitem__(0, 1)),
     ],
-    "r_": [lambda xp, x: xp.r_["x", x], lambda xp, x: xp.r_[x, x[0]]],
+    "r_": [(ValueError, lambda xp, x: xp.r_["x", x]), (ValueError, lambda xp, x: xp.r_[x, x[0]])],
 }
-CASES += [case(name, program, MATRIX) for name, programs in ERRORS.items() for program in programs]
+CASES += [
+    case(name, program, MATRIX, raises=error)
+    for name, calls in ERRORS.items()
+    for error, program in calls
+]

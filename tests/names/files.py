@@ -61,6 +61,6 @@ CASES = [
         ),
     ),
     case("printoptions set_printoptions get_printoptions", with_options),
-    case("loadtxt", lambda xp: xp.loadtxt(["1 x"])),
-    case("frombuffer", lambda xp: xp.frombuffer(b"123", "i2")),
+    case("loadtxt", lambda xp: xp.loadtxt(["1 x"]), raises=ValueError),
+    case("frombuffer", lambda xp: xp.frombuffer(b"123", "i2"), raises=ValueError),
 ]

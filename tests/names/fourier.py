@@ -9,13 +9,19 @@ REAL, COMPLEX = sample((8, 16), "float32"), sample((8, 16), "complex64")
 NORMS = None, "backward", "ortho", "forward"
 
 
-def each(names, *inputs, **options):
+def each(names, *inputs, raises=None, **options):
     """The same call of several functions."""
 
     def program(xp, *arrays):
         return [getattr(xp.fft, name)(*arrays, **options) for name in names.split()]
 
-    return case(" ".join(f"fft.{name}" for name in names.split()), program, *inputs, atol=3e-5)
+    return case(
+        " ".join(f"fft.{name}" for name in names.split()),
+        program,
+        *inputs,
+        atol=3e-5,
+        raises=raises,
+    )
 
 
 def into(xp, x):
@@ -59,18 +65,19 @@ CASES = [
     case("fft.fftfreq fft.rfftfreq", frequencies),
     *(each("fftshift ifftshift", REAL[:5, :6], axes=axes) for axes in (None, 0, (-1,))),
     # Errors
-    each("fft", COMPLEX, n=0),
-    each("fft", COMPLEX, n=2.5),
-    each("fft", COMPLEX, axis=2),
-    each("fft", COMPLEX, norm="both"),
-    each("fft", np.float32(1)),
-    each("rfft", COMPLEX),
-    each("irfft", COMPLEX[:, :1]),
-    each("fft2", COMPLEX[0]),
-    each("fftn", COMPLEX, s=(4, 4), axes=(0,)),
-    each("rfftn", REAL, axes=()),
-    each("fftshift", REAL, axes=2),
-    case("fft.fft", lambda xp, x: xp.fft.fft(x, out=x[:, :4]), COMPLEX),
-    case("fft.fft", lambda xp, x: xp.fft.fft(x, out=x), REAL),
-    *(case("fft.fftfreq", lambda xp, n=n: xp.fft.fftfreq(n)) for n in (2.0, 0, -1)),
+    each("fft", COMPLEX, n=0, raises=ValueError),
+    each("fft", COMPLEX, n=2.5, raises=TypeError),
+    each("fft", COMPLEX, axis=2, raises=IndexError),
+    each("fft", COMPLEX, norm="both", raises=ValueError),
+    each("fft", np.float32(1), raises=IndexError),
+    each("rfft", COMPLEX, raises=TypeError),
+    each("irfft", COMPLEX[:, :1], raises=ValueError),
+    each("fft2", COMPLEX[0], raises=IndexError),
+    each("fftn", COMPLEX, s=(4, 4), axes=(0,), raises=ValueError),
+    each("rfftn", REAL, axes=(), raises=IndexError),
+    each("fftshift", REAL, axes=2, raises=IndexError),
+    case("fft.fft", lambda xp, x: xp.fft.fft(x, out=x[:, :4]), COMPLEX, raises=ValueError),
+    case("fft.fft", lambda xp, x: xp.fft.fft(x, out=x), REAL, raises=TypeError),
+    *(case("fft.fftfreq", lambda xp, n=n: xp.fft.fftfreq(n), raises=ValueError) for n in (2.0, -1)),
+    case("fft.fftfreq", lambda xp: xp.fft.fftfreq(0), raises=ZeroDivisionError),
 ]

@@ -209,40 +209,56 @@ CASES = [
 
 ERRORS = {
     "take": [
-        lambda xp, x: xp.take(x, 1, mode="fold"),
-        lambda xp, x: xp.take(x[:0], [0], 0, mode="wrap"),
-        lambda xp, x: xp.take(x, [0, 1], out=xp.zeros(3, "int32")),
+        (ValueError, lambda xp, x: xp.take(x, 1, mode="fold")),
+        (IndexError, lambda xp, x: xp.take(x[:0], [0], 0, mode="wrap")),
+        (ValueError, lambda xp, x: xp.take(x, [0, 1], out=xp.zeros(3, "int32"))),
     ],
-    "choose": [lambda xp, x: xp.choose(x, [1, 2]), lambda xp, x: xp.choose(x / 2, [1, 2])],
-    "select": [lambda xp, x: xp.select([x], [x]), lambda xp, x: xp.select([x > 0], [x, x])],
-    "piecewise": [lambda xp, x: xp.piecewise(x, [x > 0], [1, 2, 3])],
-    "compress": [lambda xp, x: xp.compress([1] * 5, x, 0), lambda xp, x: xp.compress(x, x)],
+    "choose": [
+        (ValueError, lambda xp, x: xp.choose(x, [1, 2])),
+        (TypeError, lambda xp, x: xp.choose(x / 2, [1, 2])),
+    ],
+    "select": [
+        (TypeError, lambda xp, x: xp.select([x], [x])),
+        (ValueError, lambda xp, x: xp.select([x > 0], [x, x])),
+    ],
+    "piecewise": [(ValueError, lambda xp, x: xp.piecewise(x, [x > 0], [1, 2, 3]))],
+    "compress": [
+        (IndexError, lambda xp, x: xp.compress([1] * 5, x, 0)),
+        (ValueError, lambda xp, x: xp.compress(x, x)),
+    ],
     "place": [
-        lambda xp, x: xp.place(x, x > 0, []),
-        lambda xp, x: xp.place([1], [True], 1),
-        lambda xp, x: xp.putmask(x, [True], 1),
-        lambda xp, x: xp.putmask(x, x > 0, x / 2),
+        (ValueError, lambda xp, x: xp.place(x, x > 0, [])),
+        (TypeError, lambda xp, x: xp.place([1], [True], 1)),
+        (ValueError, lambda xp, x: xp.putmask(x, [True], 1)),
+        (TypeError, lambda xp, x: xp.putmask(x, x > 0, x / 2)),
     ],
-    "put": [lambda xp, x: xp.put(x, 24, 1), lambda xp, x: xp.put_along_axis(x, x, 0, 0)],
+    "put": [
+        (IndexError, lambda xp, x: xp.put(x, 24, 1)),
+        (IndexError, lambda xp, x: xp.put_along_axis(x, x, 0, 0)),
+    ],
     "copyto": [
-        lambda xp, x: xp.copyto(x, 2.5),
-        lambda xp, x: xp.copyto(x, 2**40),
-        lambda xp, x: xp.copyto(x, x.T),
-        lambda xp, x: xp.copyto(x, 1, where=x),
+        (TypeError, lambda xp, x: xp.copyto(x, 2.5)),
+        (OverflowError, lambda xp, x: xp.copyto(x, 2**40)),
+        (ValueError, lambda xp, x: xp.copyto(x, x.T)),
+        (TypeError, lambda xp, x: xp.copyto(x, 1, where=x)),
     ],
     "fill_diagonal": [
-        lambda xp, x: xp.fill_diagonal(x[0], 1),
-        lambda xp, x: xp.diag_indices_from(x),
+        (ValueError, lambda xp, x: xp.fill_diagonal(x[0], 1)),
+        (ValueError, lambda xp, x: xp.diag_indices_from(x)),
     ],
-    "ix_": [lambda xp, x: xp.ix_(x)],
+    "ix_": [(ValueError, lambda xp, x: xp.ix_(x))],
     "unravel_index": [
-        lambda xp, x: xp.unravel_index(x, (4, 6)),
-        lambda xp, x: xp.ravel_multi_index((4, 0), (4, 6)),
-        lambda xp, x: xp.ravel_multi_index((1,), (4, 6)),
+        (ValueError, lambda xp, x: xp.unravel_index(x, (4, 6))),
+        (ValueError, lambda xp, x: xp.ravel_multi_index((4, 0), (4, 6))),
+        (ValueError, lambda xp, x: xp.ravel_multi_index((1,), (4, 6))),
     ],
     "lib.stride_tricks.sliding_window_view": [
-        lambda xp, x: xp.lib.stride_tricks.sliding_window_view(x, 2),
-        lambda xp, x: xp.lib.stride_tricks.sliding_window_view(x, 5, 0),
+        (ValueError, lambda xp, x: xp.lib.stride_tricks.sliding_window_view(x, 2)),
+        (ValueError, lambda xp, x: xp.lib.stride_tricks.sliding_window_view(x, 5, 0)),
     ],
 }
-CASES += [case(name, program, MATRIX) for name, programs in ERRORS.items() for program in programs]
+CASES += [
+    case(name, program, MATRIX, raises=error)
+    for name, calls in ERRORS.items()
+    for error, program in calls
+]

@@ -1,4 +1,5 @@
 import numpy as np
+from numpy.exceptions import AxisError
 
 from tests.names import case
 from tests.support import sample
@@ -45,28 +46,49 @@ def of_a_scalar(xp):
 
 
 REFUSED = {
-    "cumulative_sum": [lambda xp, x: xp.cumulative_sum(x)],
-    "cumsum": [lambda xp, x: xp.cumsum(x, 2), lambda xp, x: xp.cumsum(x, out=x)],
-    "diff": [lambda xp, x: xp.diff(x, -1), lambda xp, x: xp.diff(x, prepend=x[0])],
-    "ediff1d": [lambda xp, x: xp.ediff1d(x, to_end=0.5)],
+    "cumulative_sum": [(ValueError, lambda xp, x: xp.cumulative_sum(x))],
+    "cumsum": [
+        (AxisError, lambda xp, x: xp.cumsum(x, 2)),
+        (ValueError, lambda xp, x: xp.cumsum(x, out=x)),
+    ],
+    "diff": [
+        (ValueError, lambda xp, x: xp.diff(x, -1)),
+        (AxisError, lambda xp, x: xp.diff(x, prepend=x[0])),
+    ],
+    "ediff1d": [(TypeError, lambda xp, x: xp.ediff1d(x, to_end=0.5))],
     "sort": [
-        lambda xp, x: xp.sort(x[0, 0]),
-        lambda xp, x: xp.sort(x, kind="bubble"),
-        lambda xp, x: xp.sort(x, kind="stable", stable=True),
+        (AxisError, lambda xp, x: xp.sort(x[0, 0])),
+        (ValueError, lambda xp, x: xp.sort(x, kind="bubble")),
+        (ValueError, lambda xp, x: xp.sort(x, kind="stable", stable=True)),
     ],
-    "argsort": [lambda xp, x: xp.argsort(x, order="age"), lambda xp, x: xp.argsort(x, 1.0)],
-    "partition": [lambda xp, x: xp.partition(x, 10), lambda xp, x: xp.partition(x, 1.5)],
-    "lexsort": [lambda xp, x: xp.lexsort(()), lambda xp, x: xp.lexsort((x, x.T))],
+    "argsort": [
+        (ValueError, lambda xp, x: xp.argsort(x, order="age")),
+        (TypeError, lambda xp, x: xp.argsort(x, 1.0)),
+    ],
+    "partition": [
+        (ValueError, lambda xp, x: xp.partition(x, 10)),
+        (TypeError, lambda xp, x: xp.partition(x, 1.5)),
+    ],
+    "lexsort": [
+        (TypeError, lambda xp, x: xp.lexsort(())),
+        (ValueError, lambda xp, x: xp.lexsort((x, x.T))),
+    ],
     "searchsorted": [
-        lambda xp, x: xp.searchsorted(x, 1),
-        lambda xp, x: xp.searchsorted(x[0], 1, "middle"),
-        lambda xp, x: xp.searchsorted(x[0], 1, sorter=[0, 1]),
-        lambda xp, x: xp.searchsorted(x[0], 1, sorter=xp.full(10, 10)),
+        (ValueError, lambda xp, x: xp.searchsorted(x, 1)),
+        (ValueError, lambda xp, x: xp.searchsorted(x[0], 1, "middle")),
+        (ValueError, lambda xp, x: xp.searchsorted(x[0], 1, sorter=[0, 1])),
+        (ValueError, lambda xp, x: xp.searchsorted(x[0], 1, sorter=xp.full(10, 10))),
     ],
-    "digitize": [lambda xp, x: xp.digitize(x, x[0]), lambda xp, x: xp.digitize(1j, x[0])],
-    "isin": [lambda xp, x: xp.isin(x, 0.5, kind="table"), lambda xp, x: xp.isin(x, x, kind="a")],
-    "unique": [lambda xp, x: xp.unique(x, axis=2)],
-    "where": [lambda xp, x: xp.where(x, 1)],
+    "digitize": [
+        (ValueError, lambda xp, x: xp.digitize(x, x[0])),
+        (TypeError, lambda xp, x: xp.digitize(1j, x[0])),
+    ],
+    "isin": [
+        (ValueError, lambda xp, x: xp.isin(x, 0.5, kind="table")),
+        (ValueError, lambda xp, x: xp.isin(x, x, kind="a")),
+    ],
+    "unique": [(AxisError, lambda xp, x: xp.unique(x, axis=2))],
+    "where": [(ValueError, lambda xp, x: xp.where(x, 1))],
 }
 
 CASES = [
@@ -158,5 +180,9 @@ CASES = [
     ),
     case("cumsum sort unique isin", of_nothing, EMPTY),
     case("cumsum argsort unique_all argwhere", of_a_scalar),
-    *(case(name, program, TABLE) for name, programs in REFUSED.items() for program in programs),
+    *(
+        case(name, program, TABLE, raises=error)
+        for name, calls in REFUSED.items()
+        for error, program in calls
+    ),
 ]

@@ -38,8 +38,8 @@ def contractions(*subscripts):
     return case("einsum", program, SQUARE)
 
 
-def failing(names, program):
-    return case(names, program, STACK, MATRIX)
+def failing(names, program, raises):
+    return case(names, program, STACK, MATRIX, raises=raises)
 
 
 CASES = [
@@ -104,22 +104,22 @@ CASES = [
         MATRIX,
     ),
     case("einsum", write_through_einsum, SQUARE),
-    failing("matmul", lambda xp, a, b: b @ a),
-    failing("matmul", lambda xp, a, b: a @ 2),
-    failing("matmul", lambda xp, a, b: a[..., :1] @ b),
-    failing("matmul", lambda xp, a, b: a @ xp.zeros((3, 7, 2))),
-    failing("matmul", lambda xp, a, b: xp.matmul(a * 0.5, b, dtype="int32")),
-    failing("matrix_transpose", lambda xp, a, b: xp.matrix_transpose(b[0])),
-    failing("tensordot", lambda xp, a, b: xp.tensordot(a, b)),
-    failing("vecdot", lambda xp, a, b: xp.vecdot(a, a[..., :1])),
-    failing("matvec", lambda xp, a, b: xp.matvec(b[0], b[0])),
-    failing("dot", lambda xp, a, b: xp.dot(a, b, xp.zeros((2, 5, 3)))),
-    failing("cross", lambda xp, a, b: xp.cross(a, a)),
-    failing("trace", lambda xp, a, b: xp.trace(b[0])),
-    failing("einsum", lambda xp, a, b: xp.einsum(b, [0, 52])),
-    failing("einsum", lambda xp, a, b: xp.einsum("ij,ij", b, b, dtype=np.int8)),
+    failing("matmul", lambda xp, a, b: b @ a, raises=ValueError),
+    failing("matmul", lambda xp, a, b: a @ 2, raises=ValueError),
+    failing("matmul", lambda xp, a, b: a[..., :1] @ b, raises=ValueError),
+    failing("matmul", lambda xp, a, b: a @ xp.zeros((3, 7, 2)), raises=ValueError),
+    failing("matmul", lambda xp, a, b: xp.matmul(a * 0.5, b, dtype="int32"), raises=TypeError),
+    failing("matrix_transpose", lambda xp, a, b: xp.matrix_transpose(b[0]), raises=ValueError),
+    failing("tensordot", lambda xp, a, b: xp.tensordot(a, b), raises=ValueError),
+    failing("vecdot", lambda xp, a, b: xp.vecdot(a, a[..., :1]), raises=ValueError),
+    failing("matvec", lambda xp, a, b: xp.matvec(b[0], b[0]), raises=ValueError),
+    failing("dot", lambda xp, a, b: xp.dot(a, b, xp.zeros((2, 5, 3))), raises=ValueError),
+    failing("cross", lambda xp, a, b: xp.cross(a, a), raises=ValueError),
+    failing("trace", lambda xp, a, b: xp.trace(b[0]), raises=ValueError),
+    failing("einsum", lambda xp, a, b: xp.einsum(b, [0, 52]), raises=ValueError),
+    failing("einsum", lambda xp, a, b: xp.einsum("ij,ij", b, b, dtype=np.int8), raises=TypeError),
     *(
-        failing("einsum", lambda xp, a, b, text=text: xp.einsum(text, a, b))
+        failing("einsum", lambda xp, a, b, text=text: xp.einsum(text, a, b), raises=ValueError)
         for text in (
             *("ijk", "ij,jk", "ijk,jl", "iik,kl", "ij1,1l", "i..k,kl", "ijkl...,kl"),
             *("...k,kl->l", "ijk,kl->ii", "ijk,kl->z"),

@@ -13,19 +13,19 @@ BARE = np.where(np.arange(4)[:, None] == 1, np.float32(np.nan), HOLED)
 CLOSE = {"rtol": 2e-5, "atol": 1e-6}
 
 
-def each(names, x, *arguments, **keywords):
+def each(names, x, *arguments, raises=None, **keywords):
     def program(xp, x):
         return [getattr(xp, name)(x, *arguments, **keywords) for name in names.split()]
 
-    return case(names, program, x, **CLOSE)
+    return case(names, program, x, raises=raises, **CLOSE)
 
 
-def into(names, x, dtype):
+def into(names, x, dtype, raises=None):
     def program(xp, x):
         outs = {name: xp.zeros(4, dtype) for name in names.split()}
         return [(getattr(xp, name)(x, 1, out=out) is out, out) for name, out in outs.items()]
 
-    return case(names, program, x, **CLOSE)
+    return case(names, program, x, raises=raises, **CLOSE)
 
 
 def with_mean(xp, x):
@@ -48,15 +48,15 @@ CASES = [
     into("argmax nanargmin", X, "int32"),
     case("var nanstd", with_mean, X, **CLOSE),
     # Errors
-    each("nanargmax", BARE, 1),
-    each("nanargmin", X[:0]),
-    each("nanmax", X[:0]),
-    each("nanmean", X, dtype=int),
-    each("max", X, where=MASK),
-    each("sum", X, where=X),
-    each("sum", X[0], where=MASK),
-    each("sum", X, initial=[1, 2]),
-    each("var", X, ddof=1, correction=1),
-    into("sum", X.T, "float32"),
-    into("argmax", X, "float32"),
+    each("nanargmax", BARE, 1, raises=ValueError),
+    each("nanargmin", X[:0], raises=ValueError),
+    each("nanmax", X[:0], raises=ValueError),
+    each("nanmean", X, dtype=int, raises=TypeError),
+    each("max", X, where=MASK, raises=ValueError),
+    each("sum", X, where=X, raises=TypeError),
+    each("sum", X[0], where=MASK, raises=ValueError),
+    each("sum", X, initial=[1, 2], raises=ValueError),
+    each("var", X, ddof=1, correction=1, raises=ValueError),
+    into("sum", X.T, "float32", raises=ValueError),
+    into("argmax", X, "float32", raises=TypeError),
 ]

@@ -1,4 +1,5 @@
 import numpy as np
+from numpy.exceptions import AxisError
 
 from tests.names import case
 from tests.support import sample
@@ -291,59 +292,69 @@ CASES = [
 ]
 
 ERRORS = {
-    "swapaxes": [lambda xp, x: xp.swapaxes(x, 0, 2)],
-    "rollaxis": [lambda xp, x: xp.rollaxis(x, 0, 3)],
-    "ravel": [lambda xp, x: xp.ravel(x, "X")],
-    "reshape": [lambda xp, x: xp.reshape(x, -1, order="K")],
+    "swapaxes": [(AxisError, lambda xp, x: xp.swapaxes(x, 0, 2))],
+    "rollaxis": [(AxisError, lambda xp, x: xp.rollaxis(x, 0, 3))],
+    "ravel": [(ValueError, lambda xp, x: xp.ravel(x, "X"))],
+    "reshape": [(ValueError, lambda xp, x: xp.reshape(x, -1, order="K"))],
     "concatenate": [
-        lambda xp, x: xp.concatenate([x, x], out=xp.zeros((8, 1))),
-        lambda xp, x: xp.concatenate([x, x], out=xp.zeros((8, 6)), dtype=float),
-        lambda xp, x: xp.concatenate([x, x], dtype=bool),
+        (ValueError, lambda xp, x: xp.concatenate([x, x], out=xp.zeros((8, 1)))),
+        (TypeError, lambda xp, x: xp.concatenate([x, x], out=xp.zeros((8, 6)), dtype=float)),
+        (TypeError, lambda xp, x: xp.concatenate([x, x], dtype=bool)),
     ],
-    "vstack": [lambda xp, x: xp.vstack([x, x.T]), lambda xp, x: xp.hstack([])],
+    "vstack": [
+        (ValueError, lambda xp, x: xp.vstack([x, x.T])),
+        (ValueError, lambda xp, x: xp.hstack([])),
+    ],
     "block": [
-        lambda xp, x: xp.block([[x], x]),
-        lambda xp, x: xp.block([(x,)]),
-        lambda xp, x: xp.block([[]]),
+        (ValueError, lambda xp, x: xp.block([[x], x])),
+        (TypeError, lambda xp, x: xp.block([(x,)])),
+        (ValueError, lambda xp, x: xp.block([[]])),
     ],
     "split": [
-        lambda xp, x: xp.split(x, 3),
-        lambda xp, x: xp.array_split(x, 0),
-        lambda xp, x: xp.dsplit(x, 1),
+        (ValueError, lambda xp, x: xp.split(x, 3)),
+        (ValueError, lambda xp, x: xp.array_split(x, 0)),
+        (ValueError, lambda xp, x: xp.dsplit(x, 1)),
     ],
-    "fliplr": [lambda xp, x: xp.fliplr(x[0]), lambda xp, x: xp.rot90(x, axes=(0, 0))],
-    "resize": [lambda xp, x: xp.resize(x, -1)],
+    "fliplr": [
+        (ValueError, lambda xp, x: xp.fliplr(x[0])),
+        (ValueError, lambda xp, x: xp.rot90(x, axes=(0, 0))),
+    ],
+    "resize": [(ValueError, lambda xp, x: xp.resize(x, -1))],
     "repeat": [
-        lambda xp, x: xp.repeat(x, -1),
-        lambda xp, x: xp.repeat(x, x[0], 1),
-        lambda xp, x: xp.repeat(x, [1, 2], 0),
+        (ValueError, lambda xp, x: xp.repeat(x, -1)),
+        (ValueError, lambda xp, x: xp.repeat(x, x[0], 1)),
+        (ValueError, lambda xp, x: xp.repeat(x, [1, 2], 0)),
     ],
     "delete": [
-        lambda xp, x: xp.delete(x, 4, 0),
-        lambda xp, x: xp.delete(x, [0, 9], 0),
-        lambda xp, x: xp.delete(x, [True], 0),
-        lambda xp, x: xp.delete(x, [0.5, 1], 0),
+        (IndexError, lambda xp, x: xp.delete(x, 4, 0)),
+        (IndexError, lambda xp, x: xp.delete(x, [0, 9], 0)),
+        (ValueError, lambda xp, x: xp.delete(x, [True], 0)),
+        (IndexError, lambda xp, x: xp.delete(x, [0.5, 1], 0)),
     ],
     "insert": [
-        lambda xp, x: xp.insert(x, 5, 0, 0),
-        lambda xp, x: xp.insert(x, [[1]], 0),
-        lambda xp, x: xp.insert(x, 1, [1, 2], 0),
+        (IndexError, lambda xp, x: xp.insert(x, 5, 0, 0)),
+        (ValueError, lambda xp, x: xp.insert(x, [[1]], 0)),
+        (ValueError, lambda xp, x: xp.insert(x, 1, [1, 2], 0)),
     ],
-    "trim_zeros": [lambda xp, x: xp.trim_zeros(x, "x")],
+    "trim_zeros": [(ValueError, lambda xp, x: xp.trim_zeros(x, "x"))],
     "packbits": [
-        lambda xp, x: xp.packbits(x / 2),
-        lambda xp, x: xp.unpackbits(x),
-        lambda xp, x: xp.packbits(x, bitorder="middle"),
+        (TypeError, lambda xp, x: xp.packbits(x / 2)),
+        (TypeError, lambda xp, x: xp.unpackbits(x)),
+        (ValueError, lambda xp, x: xp.packbits(x, bitorder="middle")),
     ],
-    "apply_along_axis": [lambda xp, x: xp.apply_along_axis(xp.flip, 1, x[:0])],
+    "apply_along_axis": [(ValueError, lambda xp, x: xp.apply_along_axis(xp.flip, 1, x[:0]))],
     "pad": [
-        lambda xp, x: xp.pad(x, -1),
-        lambda xp, x: xp.pad(x, 1.0),
-        lambda xp, x: xp.pad(x, (1, 2, 3)),
-        lambda xp, x: xp.pad(x, 1, "mirror"),
-        lambda xp, x: xp.pad(x, 1, "edge", constant_values=1),
-        lambda xp, x: xp.pad(x[:0], 1, "edge"),
-        lambda xp, x: xp.pad(x, 1, "maximum", stat_length=0),
+        (ValueError, lambda xp, x: xp.pad(x, -1)),
+        (TypeError, lambda xp, x: xp.pad(x, 1.0)),
+        (ValueError, lambda xp, x: xp.pad(x, (1, 2, 3))),
+        (ValueError, lambda xp, x: xp.pad(x, 1, "mirror")),
+        (ValueError, lambda xp, x: xp.pad(x, 1, "edge", constant_values=1)),
+        (ValueError, lambda xp, x: xp.pad(x[:0], 1, "edge")),
+        (ValueError, lambda xp, x: xp.pad(x, 1, "maximum", stat_length=0)),
     ],
 }
-CASES += [case(name, program, MATRIX) for name, programs in ERRORS.items() for program in programs]
+CASES += [
+    case(name, program, MATRIX, raises=error)
+    for name, calls in ERRORS.items()
+    for error, program in calls
+]

@@ -34,8 +34,8 @@ def division(xp, u, v):
     return xp.polydiv(u, v), xp.polydiv(v, u), xp.polydiv([1, 0, -1], [1, 1])
 
 
-def failing(name, *arguments, **options):
-    return case(name, lambda xp: getattr(xp, name)(*arguments, **options))
+def failing(name, *arguments, raises, **options):
+    return case(name, lambda xp: getattr(xp, name)(*arguments, **options), raises=raises)
 
 
 SLIDES = [(name, s, mode) for name in ("convolve", "correlate") for s in (0, 1) for mode in MODES]
@@ -49,9 +49,9 @@ CASES = [
     case("convolve", lambda xp, a: xp.convolve(a, a[:3]), sample(30, "bool")),
     case("convolve", lambda xp, a: xp.convolve(a, [inf, 1, 2]), X, **CLOSE),
     case("convolve", lambda xp: xp.convolve(3, [1, 2])),
-    failing("convolve", [], [1]),
-    failing("convolve", [[1]], [1]),
-    failing("correlate", [1], [1], "most"),
+    failing("convolve", [], [1], raises=ValueError),
+    failing("convolve", [[1]], [1], raises=ValueError),
+    failing("correlate", [1], [1], "most", raises=ValueError),
     case("interp", lambda xp, *given: xp.interp(*given), PROBES, *KNOTS),
     case(
         "interp",
@@ -64,22 +64,22 @@ CASES = [
     case("interp", lambda xp, *given: xp.interp(*given, period=-3), GRID, X, Y, rtol=1e-11),
     case("interp", lambda xp, x: xp.interp(x, [1], [2], 0, 3), PROBES),
     case("interp", lambda xp: (xp.interp(2, [1, 3], [0, 1]), xp.interp([], [1], [1]))),
-    failing("interp", 1, [], []),
-    failing("interp", 1, [1, 2], [1]),
-    failing("interp", 1j, [1], [1]),
-    failing("interp", 1, [1], [1], left=1j),
-    failing("interp", 1, [1], [1], period=0),
+    failing("interp", 1, [], [], raises=ValueError),
+    failing("interp", 1, [1, 2], [1], raises=ValueError),
+    failing("interp", 1j, [1], [1], raises=TypeError),
+    failing("interp", 1, [1], [1], left=1j, raises=TypeError),
+    failing("interp", 1, [1], [1], period=0, raises=ValueError),
     case("gradient", lambda xp, f: xp.gradient(f, 0.5), GRID.astype("float32")),
     case("gradient", lambda xp, f: xp.gradient(f, np.arange(6), axis=1), sample((5, 6), "uint8")),
     case("gradient", lambda xp, f, t: xp.gradient(f, t), Y, RISING, **CLOSE),
     case(
         "gradient", lambda xp, f, t: xp.gradient(f, 2, t, edge_order=2), GRID, RISING[:6], **CLOSE
     ),
-    failing("gradient", [1]),
-    failing("gradient", [1, 2], 1, 2),
-    failing("gradient", [1, 2], [1, 2, 3]),
-    failing("gradient", [1, 2, 3, 4], edge_order=3),
-    failing("gradient", [True, False]),
+    failing("gradient", [1], raises=ValueError),
+    failing("gradient", [1, 2], 1, 2, raises=TypeError),
+    failing("gradient", [1, 2], [1, 2, 3], raises=ValueError),
+    failing("gradient", [1, 2, 3, 4], edge_order=3, raises=ValueError),
+    failing("gradient", [True, False], raises=TypeError),
     case(
         "trapezoid",
         lambda xp, y, t: (xp.trapezoid(y, dx=0.5), xp.trapezoid(y, t, axis=0), xp.trapezoid(y, y)),
@@ -88,14 +88,14 @@ CASES = [
         **CLOSE,
     ),
     case("trapezoid", lambda xp: (xp.trapezoid([1, 2, 4]), xp.trapezoid([1]), xp.trapezoid([]))),
-    failing("trapezoid", [1, 2, 3], [1, 2, 3, 4]),
+    failing("trapezoid", [1, 2, 3], [1, 2, 3, 4], raises=ValueError),
     case("unwrap", lambda xp, p: (xp.unwrap(p), xp.unwrap(p, 5, axis=0)), GRID * 5, **CLOSE),
     case("unwrap", lambda xp, p: [xp.unwrap(p, period=n) for n in (4, 5)], sample(30, "int32")),
-    failing("unwrap", 1.0),
+    failing("unwrap", 1.0, raises=ValueError),
     case("sinc", lambda xp, x: xp.sinc(x), np.r_[X, 0, 1, nan], **CLOSE),
     case("i0", lambda xp, x: xp.i0(x), np.r_[np.linspace(-40, 40, 999), 700, nan], rtol=2e-15),
     case("i0", lambda xp, x: xp.i0(x), np.linspace(0, 80, 999, dtype="float32"), rtol=1e-6),
-    failing("i0", 1j),
+    failing("i0", 1j, raises=TypeError),
     case(
         "bartlett blackman hamming hanning",
         lambda xp: [
@@ -108,7 +108,7 @@ CASES = [
     case("kaiser", lambda xp: (xp.kaiser(13, 14), xp.kaiser(1, 2), xp.kaiser(0, 2)), rtol=1e-14),
     case("poly", lambda xp: (xp.poly([1, 2, -3]), xp.poly([]))),
     case("poly", lambda xp: (xp.poly([1j, 2, -1j]), xp.poly([1j, 1j, -1j]))),
-    failing("poly", [[1, 2]]),
+    failing("poly", [[1, 2]], raises=ValueError),
     case("polyadd polysub", lambda xp, p, q: (xp.polyadd(p, q), xp.polysub(q, p)), P, Q),
     case("polymul", lambda xp, p, q: (xp.polymul(p, q), xp.polymul(p, 0 * q)), P, Q),
     case("polydiv", division, P, Q[1:], **CLOSE),
@@ -116,14 +116,14 @@ CASES = [
     case(
         "polyint", lambda xp, p: (xp.polyint(p), xp.polyint(p, 2, 3), xp.polyint(p, 2, [4, 5])), P
     ),
-    failing("polyder", [1], -1),
-    failing("polyint", [1], 3, [1, 2]),
+    failing("polyder", [1], -1, raises=ValueError),
+    failing("polyint", [1], 3, [1, 2], raises=ValueError),
     case("polyval", lambda xp, p, x: (xp.polyval(p, x), xp.polyval([3, 0, 1], 5)), P, GRID),
-    failing("polyval", 1, 1),
+    failing("polyval", 1, 1, raises=TypeError),
     case(
         "vander", lambda xp, x: (xp.vander(x), xp.vander(x, 3, True), xp.vander(x, 0)), [1, 2, -5]
     ),
-    failing("vander", [[1]]),
+    failing("vander", [[1]], raises=ValueError),
     case("polyfit", lambda xp, x, y: xp.polyfit(x, y, 3, full=True), X, Y, **CLOSE),
     case(
         "polyfit",
@@ -133,8 +133,8 @@ CASES = [
         RISING,
         **CLOSE,
     ),
-    failing("polyfit", [1, 2], [1], 1),
-    failing("polyfit", [1, 2], [1, 2], -1),
+    failing("polyfit", [1, 2], [1], 1, raises=TypeError),
+    failing("polyfit", [1, 2], [1, 2], -1, raises=ValueError),
     case("roots", lambda xp: (xp.roots([0, 3, 0, 0]), xp.roots([0]), xp.roots([]))),
-    failing("roots", [[1, 2]]),
+    failing("roots", [[1, 2]], raises=ValueError),
 ]

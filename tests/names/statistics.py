@@ -1,4 +1,5 @@
 import numpy as np
+from numpy.exceptions import AxisError
 
 from tests.names import case
 from tests.support import sample
@@ -19,8 +20,8 @@ def close(names, program, *inputs):
     return case(names, program, *inputs, rtol=1e-12, atol=1e-14)
 
 
-def failing(names, program):
-    return case(names, program, X)
+def failing(names, program, raises):
+    return case(names, program, X, raises=raises)
 
 
 CASES = [
@@ -49,13 +50,13 @@ CASES = [
         SINGLE.reshape(2, 2, 30),
     ),
     case("quantile percentile", lambda xp, x: (xp.quantile(x, 1), xp.percentile(x, 33)), WHOLE),
-    failing("quantile", lambda xp, x: xp.quantile(x, 1.5)),
-    failing("quantile", lambda xp, x: xp.quantile(x, x[0])),
-    failing("quantile", lambda xp, x: xp.quantile(x, 0.5, method="cubic")),
-    failing("quantile", lambda xp, x: xp.quantile(x * 1j, 0.5)),
-    failing("quantile", lambda xp, x: xp.quantile(x[:0], 0.5)),
-    failing("percentile", lambda xp, x: xp.percentile(x, np.nan)),
-    failing("median", lambda xp, x: xp.median(x, 2)),
+    failing("quantile", lambda xp, x: xp.quantile(x, 1.5), raises=ValueError),
+    failing("quantile", lambda xp, x: xp.quantile(x, x[0]), raises=ValueError),
+    failing("quantile", lambda xp, x: xp.quantile(x, 0.5, method="cubic"), raises=ValueError),
+    failing("quantile", lambda xp, x: xp.quantile(x * 1j, 0.5), raises=TypeError),
+    failing("quantile", lambda xp, x: xp.quantile(x[:0], 0.5), raises=IndexError),
+    failing("percentile", lambda xp, x: xp.percentile(x, np.nan), raises=ValueError),
+    failing("median", lambda xp, x: xp.median(x, 2), raises=AxisError),
     close(
         "average",
         lambda xp, x, w: (
@@ -66,9 +67,9 @@ CASES = [
         WHOLE,
         POSITIVE,
     ),
-    failing("average", lambda xp, x: xp.average(x, weights=x[0])),
-    failing("average", lambda xp, x: xp.average(x, 0, x[0])),
-    failing("average", lambda xp, x: xp.average(x, 0, [1, -1, 2, -2])),
+    failing("average", lambda xp, x: xp.average(x, weights=x[0]), raises=TypeError),
+    failing("average", lambda xp, x: xp.average(x, 0, x[0]), raises=ValueError),
+    failing("average", lambda xp, x: xp.average(x, 0, [1, -1, 2, -2]), raises=ZeroDivisionError),
     close("cov", lambda xp, x: (xp.cov(x), xp.cov(x[0]), xp.cov(x.T, x[1], False, True)), SINGLE),
     close(
         "cov",
@@ -78,10 +79,10 @@ CASES = [
     ),
     close("corrcoef", lambda xp, x: (xp.corrcoef(x), xp.corrcoef(x[0])), X),
     close("corrcoef", lambda xp, z: xp.corrcoef(z), sample((3, 20), "complex128")),
-    failing("cov", lambda xp, x: xp.cov(x[None])),
-    failing("cov", lambda xp, x: xp.cov(x, ddof=0.5)),
-    failing("cov", lambda xp, x: xp.cov(x, fweights=x[0])),
-    failing("cov", lambda xp, x: xp.cov(x, aweights=x[0])),
+    failing("cov", lambda xp, x: xp.cov(x[None]), raises=ValueError),
+    failing("cov", lambda xp, x: xp.cov(x, ddof=0.5), raises=ValueError),
+    failing("cov", lambda xp, x: xp.cov(x, fweights=x[0]), raises=TypeError),
+    failing("cov", lambda xp, x: xp.cov(x, aweights=x[0]), raises=ValueError),
     close(
         "bincount",
         lambda xp, k, w: (
@@ -92,11 +93,11 @@ CASES = [
         abs(WHOLE[0]),
         X[0],
     ),
-    failing("bincount", lambda xp, x: xp.bincount(x[0])),
-    failing("bincount", lambda xp, x: xp.bincount([1, -1])),
-    failing("bincount", lambda xp, x: xp.bincount([[1]])),
-    failing("bincount", lambda xp, x: xp.bincount([1, 2], x[0])),
-    failing("bincount", lambda xp, x: xp.bincount([1, 2], minlength=-1)),
+    failing("bincount", lambda xp, x: xp.bincount(x[0]), raises=TypeError),
+    failing("bincount", lambda xp, x: xp.bincount([1, -1]), raises=ValueError),
+    failing("bincount", lambda xp, x: xp.bincount([[1]]), raises=ValueError),
+    failing("bincount", lambda xp, x: xp.bincount([1, 2], x[0]), raises=ValueError),
+    failing("bincount", lambda xp, x: xp.bincount([1, 2], minlength=-1), raises=ValueError),
     case("histogram", lambda xp, x: (xp.histogram(x), xp.histogram(x[:0], 3)), WHOLE),
     close(
         "histogram",
@@ -125,14 +126,14 @@ CASES = [
         X,
         POSITIVE,
     ),
-    failing("histogram", lambda xp, x: xp.histogram(x, 0)),
-    failing("histogram", lambda xp, x: xp.histogram(x, 2.5)),
-    failing("histogram", lambda xp, x: xp.histogram(x, "best")),
-    failing("histogram", lambda xp, x: xp.histogram(x, [2, 1])),
-    failing("histogram", lambda xp, x: xp.histogram(x, range=(1, 0))),
-    failing("histogram", lambda xp, x: xp.histogram(x / 0)),
-    failing("histogram", lambda xp, x: xp.histogram(x, weights=x[0])),
-    failing("histogram", lambda xp, x: xp.histogram(x, "auto", weights=x)),
-    failing("histogram2d", lambda xp, x: xp.histogram2d(x[0], x[:, 0])),
-    failing("histogramdd", lambda xp, x: xp.histogramdd(x.T, [2, 2])),
+    failing("histogram", lambda xp, x: xp.histogram(x, 0), raises=ValueError),
+    failing("histogram", lambda xp, x: xp.histogram(x, 2.5), raises=TypeError),
+    failing("histogram", lambda xp, x: xp.histogram(x, "best"), raises=ValueError),
+    failing("histogram", lambda xp, x: xp.histogram(x, [2, 1]), raises=ValueError),
+    failing("histogram", lambda xp, x: xp.histogram(x, range=(1, 0)), raises=ValueError),
+    failing("histogram", lambda xp, x: xp.histogram(x / 0), raises=ValueError),
+    failing("histogram", lambda xp, x: xp.histogram(x, weights=x[0]), raises=ValueError),
+    failing("histogram", lambda xp, x: xp.histogram(x, "auto", weights=x), raises=TypeError),
+    failing("histogram2d", lambda xp, x: xp.histogram2d(x[0], x[:, 0]), raises=ValueError),
+    failing("histogramdd", lambda xp, x: xp.histogramdd(x.T, [2, 2]), raises=ValueError),
 ]

@@ -1,4 +1,5 @@
 import numpy as np
+from numpy.exceptions import AxisError
 
 from tests.names import case
 from tests.support import sample
@@ -49,8 +50,8 @@ CASES = [
         lambda xp, x: (xp.common_type(x), xp.common_type(x.astype("e"), xp.ones(2, "F"))),
         MATRIX,
     ),
-    case("common_type", lambda xp, x: xp.common_type(x > 0), MATRIX),
+    case("common_type", lambda xp, x: xp.common_type(x > 0), MATRIX, raises=TypeError),
     case("errstate seterr geterr", treating_errors),
-    case("size", lambda xp, x: xp.size(x, 2), MATRIX),
-    case("seterr", lambda xp: xp.seterr(all="shout")),
+    case("size", lambda xp, x: xp.size(x, 2), MATRIX, raises=AxisError),
+    case("seterr", lambda xp: xp.seterr(all="shout"), raises=ValueError),
 ]
