@@ -27,10 +27,14 @@ def reduce_by_key(op: Operation, keys: ndarray, values: ndarray, initial: ndarra
     narrow = next((f"u{n}" for n in (1, 2) if len(initial) <= 256**n), UINT32)
     order = order_by([primitives.cast(keys, as_dtype(narrow))], 0)
     keys = lines.picked(keys, order)
-    totals = scan(op, lines.rows_at(values, order), 0, segments=keys)
-    following = lines.counting(keys.size, keys.device) + 1
-    is_last = (following == keys.size) | (primitives.rolled(keys, (keys.size - 1,)) != keys)
-    totals = combined(op, lines.rows_at(initial, keys), totals)
+    place = lines.counting(keys.size, keys.device)
+    is_first = (place == 0) | (primitives.rolled(keys, (1 % keys.size,)) != keys)
+    is_last = (place == keys.size - 1) | (primitives.rolled(keys, (keys.size - 1,)) != keys)
+    # The initial value goes in first, since the values alone may overflow where it would not.
+    values = lines.rows_at(values, order)
+    is_first = primitives.reshaped(is_first, (keys.size,) + (1,) * (initial.ndim - 1))
+    values = maps.where(is_first, combined(op, lines.rows_at(initial, keys), values), values)
+    totals = scan(op, values, 0, segments=keys)
     _write_rows(result, maps.where(is_last, keys, -1), totals)
     return result
 

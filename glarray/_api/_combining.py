@@ -9,13 +9,12 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from glarray._algorithms.segments import reduce_by_key
-from glarray._api import statistics
-from glarray._array import convert, host, lines, maps, primitives, views, writes
+from glarray._array import convert, host, lines, maps, primitives, scaling, views, writes
 from glarray._array.core import ndarray
 from glarray._array.folds import anywhere, fold
 from glarray._array.keys import check_bounds
 from glarray._array.scan import scan
-from glarray._graph.dtypes import BOOL, INT32, INT64
+from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType
 from glarray._graph.ops import FOLDS
 
 Function: TypeAlias = Callable[..., ndarray]
@@ -24,6 +23,10 @@ _FOLD_OF = {entry.op: name for name, entry in FOLDS.items()}
 # These two are no folds, whose bound on an invocation's loop iterations leaves no room for theirs.
 _NEUTRAL = {"gcd": 0, "lcm": 1}
 REORDERABLE = frozenset({*_FOLD_OF, *_NEUTRAL})
+# The low bits of these ops' integer results depend only on the low bits of their operands.
+_MODULAR = frozenset({"add", "subtract", "multiply", "bitwise_and", "bitwise_or", "bitwise_xor"})
+# NumPy reduces float16 by these ops in float32, and rounds once.
+_ARITHMETIC = frozenset({"add", "subtract", "multiply", "divide"})
 
 
 def fold_of(op: str) -> str | None:
@@ -34,13 +37,19 @@ def reduce(
     op: str, function: Function, rows: ndarray, start: ndarray | None, mask: ndarray | None
 ) -> ndarray:
     """Along the first axis, for an op that is no fold. A mask or no rows come with a start."""
+    if rows.dtype == FLOAT16 and op in _ARITHMETIC:
+        start = None if start is None else primitives.cast(start, FLOAT32)
+        wide = reduce(op, function, primitives.cast(rows, FLOAT32), start, mask)
+        return primitives.cast(wide, FLOAT16)
     if start is None:
         start, rows = rows[0], rows[1:]
     result = primitives.copied(views.broadcast(start, rows.shape[1:]))
     if not rows.size:
         return result
     if op == "subtract":
-        return result - statistics.sum(rows, 0, rows.dtype, where=True if mask is None else mask)
+        rows = rows if mask is None else maps.where(mask, rows, 0)
+        terms = convert.joined([result[None], rows], 0, rows.dtype)
+        return primitives.copied(_running_difference(terms, 0)[-1])
     if op in _NEUTRAL:
         rows = rows if mask is None else maps.where(mask, rows, _NEUTRAL[op])
         return function(result, scan(op, rows, 0)[-1])
@@ -53,16 +62,23 @@ def reduce(
 def accumulate(op: str, function: Function, x: ndarray, axis: int) -> ndarray:
     if op in REORDERABLE or not x.size:
         return scan(op, x, axis)
-    length = x.shape[axis]
     if op == "subtract":
-        is_first = lines.counting(length, x.device, x.ndim - axis - 1) == 0
-        return scan("add", maps.where(is_first, x, -x), axis)
-    steps = (views.sliced(x, axis, index, index + 1) for index in range(length))
+        return _running_difference(x, axis)
+    steps = (views.sliced(x, axis, index, index + 1) for index in range(x.shape[axis]))
     return convert.joined(list(itertools.accumulate(steps, function)), axis, x.dtype)
+
+
+def _running_difference(x: ndarray, axis: int) -> ndarray:
+    is_first = lines.counting(x.shape[axis], x.device, x.ndim - axis - 1) == 0
+    terms = maps.where(is_first, x, -x)
+    return scaling.summed_in_range(lambda terms: scan("add", terms, axis), terms)
 
 
 def reduce_slices(op: str, function: Function, rows: ndarray, indices: Any) -> ndarray:
     """`reduceat` along the first axis. Reads back the indices' range and the slices' length."""
+    if rows.dtype == FLOAT16 and op in _ARITHMETIC:
+        wide = reduce_slices(op, function, primitives.cast(rows, FLOAT32), indices)
+        return primitives.cast(wide, FLOAT16)
     if getattr(indices, "dtype", INT64).kind not in "biu":
         raise TypeError(f"indices must be integers, not {indices.dtype}")
     starts = primitives.cast(convert.as_array(indices, rows.device, INT64), INT64)
@@ -98,6 +114,13 @@ def apply_at(op: str, function: Function, x: ndarray, indices: Any, *operands: n
     writes.assign(x, primitives.reshaped(result, x.shape))
 
 
+def _casts_back(running: DType, stored: DType, values: ndarray) -> bool:
+    """Whether one cast at the end, in place of one after each step, changes only the rounding."""
+    if running == stored or running.kind not in "iu" or stored.kind not in "iu":
+        return running.kind == stored.kind
+    return not anywhere(primitives.cast(values, stored) != values)
+
+
 def _combine_rows(
     op: str, function: Function, rows: ndarray, keys: ndarray, *values: ndarray
 ) -> ndarray:
@@ -105,12 +128,13 @@ def _combine_rows(
     running = function(rows[:0], *(value[:0] for value in values)).dtype
     if not keys.size or not rows.size:
         return rows
-    # Steps that change the kind of number are each cast back, so they cannot be regrouped.
-    if running.kind == rows.dtype.kind and (op in REORDERABLE or op == "subtract"):
+    if op in _MODULAR and running.kind in "iu" and rows.dtype.kind in "iu":
+        running = rows.dtype
+    if (op in REORDERABLE or op == "subtract") and _casts_back(running, rows.dtype, values[0]):
         terms = primitives.cast(values[0], running)
+        starts = primitives.cast(rows, running)
         op, terms = ("add", -terms) if op == "subtract" else (op, terms)
-        totals = reduce_by_key(op, keys, terms, primitives.cast(rows, running))
-        return primitives.cast(totals, rows.dtype)
+        return primitives.cast(reduce_by_key(op, keys, terms, starts), rows.dtype)
 
     # Each round applies the earliest pending value of every key.
     count, device = keys.size, keys.device

@@ -18,7 +18,7 @@ from glarray._api._arguments import (
 )
 from glarray._array import convert, maps, primitives, views, writes
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import fold, product
 from glarray._engine.device import Device
 from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT64, UINT64, DType, as_dtype, real_dtype
 from glarray._graph.layout import Shape
@@ -87,16 +87,24 @@ def reduce(
             raise ValueError(f"{name} has no identity, so `where` needs `initial` too")
         mask = views.broadcast(as_mask(where, x.device), x.shape)
         x = maps.where(mask, primitives.cast(x, dtype), dtype.type(neutral_of(name, dtype)))
-    if initial is not None and not x.size:
-        shape = tuple(extent for axis, extent in enumerate(x.shape) if axis not in axes)
-        result = primitives.constant(neutral_of(name, dtype), dtype, shape, x.device)
-    elif dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
-        result = primitives.cast(fold(name, primitives.cast(x, dtype), axes, FLOAT32), dtype)
+    start = None if initial is None else as_initial(initial, x.device, dtype)
+    if dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
+        start = None if start is None else primitives.cast(start, FLOAT32)
+        result = _from_start(name, primitives.cast(x, dtype), axes, FLOAT32, start)
+        result = primitives.cast(result, dtype)
     else:
-        result = fold(name, x, axes, dtype)
-    if initial is not None:
-        result = maps.binary(FOLDS[name].op, as_initial(initial, x.device, dtype), result)
+        result = _from_start(name, x, axes, dtype, start)
     return delivered(with_kept_axes(result, x, axes) if keepdims else result, out, "unsafe")
+
+
+def _from_start(name: str, x: ndarray, axes: Shape, dtype: DType, start: ndarray | None) -> ndarray:
+    if start is not None and not x.size:
+        shape = tuple(extent for axis, extent in enumerate(x.shape) if axis not in axes)
+        return primitives.copied(views.broadcast(start, shape))
+    if name == "prod" and dtype.kind in "fc" and x.size:
+        return product(x if x.dtype == dtype else primitives.cast(x, dtype), axes, start)
+    result = fold(name, x, axes, dtype)
+    return result if start is None else maps.binary(FOLDS[name].op, start, result)
 
 
 def accumulation_dtype(x: ndarray, dtype: DTypeLike, out: ndarray | None = None) -> DType:

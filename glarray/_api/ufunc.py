@@ -58,6 +58,9 @@ class ufunc(Generic[_Result]):
             if "out" in options:
                 raise TypeError("cannot specify 'out' as both a positional and keyword argument")
             options["out"] = arguments[self.nin :] + (None,) * (self.nargs - len(arguments))
+        for name in options:
+            if name not in _OPTIONS:
+                raise TypeError(f"{self.__name__}() got an unexpected keyword argument {name!r}")
         return self._call(arguments[: self.nin], **options)
 
     def _call(
@@ -229,10 +232,27 @@ class ufunc(Generic[_Result]):
                 f"{self.__name__}.at takes {'no' if self.nin == 1 else 'a'} second operand"
             )
         writes.check_writable(a)
-        if type(b) in _WEAK and np.result_type(a.dtype, b) == a.dtype:
-            b = np.asarray(b).astype(a.dtype)
-        operands = [] if b is None else [convert.as_array(b, a.device)]
+        operands = [] if b is None else [_at_operand(b, a)]
         _combining.apply_at(self._op, self._plain, a, indices, *operands)
+
+
+_OPTIONS = frozenset(ufunc._call.__kwdefaults__ or ())
+
+
+def _at_operand(b: ArrayLike, a: ndarray) -> ndarray:
+    """In `at` a Python number is not weak. It takes `a`'s dtype only if that changes no result."""
+    if type(b) not in _WEAK:
+        return convert.as_array(b, a.device)
+    if type(b) is int and not -(2**63) <= b < 2**64:
+        if a.dtype.kind not in "fc":
+            raise OverflowError(f"Python integer {b} is out of bounds for {a.dtype}")
+        b = float(b)
+    # Narrower integers would pick a narrower float for functions such as hypot.
+    if a.itemsize >= 4 and np.result_type(a.dtype, b) == a.dtype:
+        with np.errstate(all="ignore"):
+            narrow = np.asarray(b).astype(a.dtype)
+        b = narrow if narrow.item() == b else b
+    return convert.as_array(b, a.device)
 
 
 def as_operands(name: str, *values: ArrayLike) -> list[ndarray]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from glarray._array import convert, host, maps, primitives, views
+from glarray._array import convert, host, maps, primitives, scaling, views
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT64, DType
@@ -18,6 +18,10 @@ from glarray._schedule.heuristics import split_reduction
 
 _WIDEST_ITEM = 16
 
+# This many fractions, each at least a half, have a product far above float32's least number.
+_FRACTIONS_IN_A_PASS = 64
+_SMALL_TEAM = 4
+
 
 def fold(
     name: str, x: ndarray, axes: Sequence[int] | None = None, dtype: DType | None = None
@@ -28,7 +32,9 @@ def fold(
     axes = tuple(range(len(layout.shape)) if axes is None else sorted(axes))
     form, parts_axis = _first_pass(name, layout, axes, dtype, layout.device._context.limits)
     if form is None:
-        return _by_halves(name, x, axes, dtype)
+        if name.startswith("arg"):
+            return _first_best(name, x, _positions(x, axes), axes)
+        return fold(name, _halved(name, x, axes, dtype), axes, dtype)
     if not form.operands:
         result, value = form.result, FOLDS[name].of_nothing or 0
         return primitives.constant(value, result.dtype, result.shape, x.device)
@@ -40,6 +46,29 @@ def fold(
     values = dense(x.device, dtype, partial.shape)
     extremes = form_of(Kind.REDUCE, name.removeprefix("arg"), values, form.operands, form.detail)
     return _first_best(name, primitives.derive_from(extremes, x), partial, parts_axis)
+
+
+def product(x: ndarray, axes: Sequence[int], initial: ndarray | None = None) -> ndarray:
+    """The product of float32 or wider factors, which leaves the range only if the result does.
+
+    Each pass multiplies a few fractions, and their exponents are added apart from them. `x` is not
+    empty.
+    """
+    axes, limits = tuple(sorted(axes)), x.device._context.limits
+    sums = []
+    while axes:
+        x, exponents = scaling.split(x)
+        sums.append(fold("sum", exponents, axes, INT64))
+        form, rest = _first_pass("prod", x._layout, axes, x.dtype, limits, _FRACTIONS_IN_A_PASS)
+        if form is None:
+            x = _halved("prod", x, axes, x.dtype)
+        else:
+            x, axes = primitives.derive_from(form, x), rest
+    if initial is not None:
+        fraction, exponent = scaling.split(initial)
+        x = fraction * x
+        sums.append(exponent)
+    return scaling.scaled(x, sum(sums[1:], sums[0])) if sums else primitives.copied(x)
 
 
 def anywhere(condition: ndarray) -> bool:
@@ -57,18 +86,19 @@ def _first_best(name: str, values: ndarray, positions: ndarray, axes: Shape) -> 
 
 @lru_cache(CACHE_SIZE)
 def _first_pass(
-    name: str, layout: Layout, axes: Shape, dtype: DType, limits: Limits
+    name: str, layout: Layout, axes: Shape, dtype: DType, limits: Limits, longest: int | None = None
 ) -> tuple[Form | None, Shape]:
     """The form of the first pass, and the axes of its result that are still to be reduced.
 
     There is no form if neighbouring elements lie too far apart for one binding to hold two.
+    `longest`, a power of two, bounds the elements that go into one result.
     """
     finds_index = name.startswith("arg")
     length = math.prod(layout.shape[axis] for axis in axes)
     if length == 0 and FOLDS[name].of_nothing is None:
         raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
     if length > MAX_INDEX and len(axes) > 1 and not finds_index and not layout.contiguous:
-        form, parts_axis = _first_pass(name, layout, axes[-1:], dtype, limits)
+        form, parts_axis = _first_pass(name, layout, axes[-1:], dtype, limits, longest)
         return form, (*(axis + (parts_axis == (0,)) for axis in axes[:-1]), *parts_axis)
 
     kept = [axis for axis in range(len(layout.shape)) if axis not in axes]
@@ -81,6 +111,8 @@ def _first_pass(
         operand = operand.restrided((*operand.shape, 1), (*operand.strides, 0))
     rank = max(len(axes), 1)
     span, team = split_reduction(operand, rank, limits)
+    if longest and longest < span:
+        span, team = longest, min(team, _SMALL_TEAM)
     reachable = _reachable(operand, rank, limits)
     if reachable < min(2, length):
         return None, ()
@@ -109,19 +141,18 @@ def _reachable(operand: Layout, rank: int, limits: Limits) -> int:
     return count
 
 
-def _by_halves(name: str, x: ndarray, axes: Shape, dtype: DType) -> ndarray:
-    """Reduce the axis with the widest stride by elementwise steps, which can bind parts apart."""
-    if name.startswith("arg"):
-        shape = tuple(n if axis in axes else 1 for axis, n in enumerate(x.shape))
-        positions = primitives.cast(primitives.iota(math.prod(shape), x.device), INT64)
-        return _first_best(name, x, primitives.reshaped(positions, shape), axes)
+def _positions(x: ndarray, axes: Shape) -> ndarray:
+    """Each element's position in C order within the axes, shaped to broadcast against `x`."""
+    shape = tuple(n if axis in axes else 1 for axis, n in enumerate(x.shape))
+    positions = primitives.cast(primitives.iota(math.prod(shape), x.device), INT64)
+    return primitives.reshaped(positions, shape)
+
+
+def _halved(name: str, x: ndarray, axes: Shape, dtype: DType) -> ndarray:
+    """Halve the axis with the widest stride by an elementwise step, which can bind parts apart."""
     axis = max((a for a in axes if x.shape[a] > 1), key=lambda a: abs(x._layout.strides[a]))
     x = x if x.dtype == dtype else primitives.cast(x, dtype)
-    while (extent := x.shape[axis]) > 1:
-        low, high = (
-            views.sliced(x, axis, start, start + extent // 2) for start in (0, extent // 2)
-        )
-        paired = maps.binary(FOLDS[name].op, low, high)
-        odd_one = views.sliced(x, axis, extent - extent % 2, extent)
-        x = convert.joined([paired, odd_one], axis, dtype)
-    return fold(name, x, axes, dtype)
+    extent = x.shape[axis]
+    low, high = (views.sliced(x, axis, start, start + extent // 2) for start in (0, extent // 2))
+    odd_one = views.sliced(x, axis, extent - extent % 2, extent)
+    return convert.joined([maps.binary(FOLDS[name].op, low, high), odd_one], axis, dtype)

@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from glarray._array import lines, maps, primitives, slabs, tuned, views
+import numpy as np
+
+from glarray._array import lines, maps, primitives, scaling, slabs, tuned, views
 from glarray._array.core import ndarray
 from glarray._engine.flush import compute
-from glarray._graph.dtypes import FLOAT32, INT32
+from glarray._graph.dtypes import FLOAT16, FLOAT32, INT32, INT64
 from glarray._graph.limits import GROUP_SIZE, OutOfReach
 from glarray._kernels.types import WORD_TYPES, suffix
 from glarray._schedule.heuristics import LARGE
@@ -34,6 +36,39 @@ def scan(op: Operation, x: ndarray, axis: int, segments: ndarray | None = None) 
     axis %= x.ndim
     if not x.size or x.shape[axis] == 1:
         return primitives.copied(x)
+    if x.dtype == FLOAT16:  # whose partial results would overflow where the running one does not
+        return primitives.cast(scan(op, primitives.cast(x, FLOAT32), axis, segments), FLOAT16)
+    if op == "multiply" and x.dtype.kind in "fc":
+        return _running_product(x, axis, segments)
+    return _scan(op, x, axis, segments)
+
+
+def _running_product(x: ndarray, axis: int, segments: ndarray | None) -> ndarray:
+    """A running product that leaves the range only where its result does.
+
+    A running sum of logarithms gives the exponent of each result. The factors are scaled so that
+    every running product is near one. Then so is every partial product in the tree, which is the
+    quotient of two of them.
+    """
+    places = 31 - np.finfo(x.dtype).maxexp.bit_length()  # as many as an int32 has room for
+    logarithms = primitives.cast(_fixed_point_log2(x, places), INT64)
+    totals = _scan("add", logarithms, axis, segments)
+    before, after = (totals - logarithms) >> places, totals >> places
+    balanced = scaling.scaled(x, primitives.cast(before - after, INT32))
+    return scaling.scaled(_scan("multiply", balanced, axis, segments), after)
+
+
+def _fixed_point_log2(x: ndarray, places: int) -> ndarray:
+    """log2(abs(x)) as an int32 with so many binary places; zero for zeros, infinities and NaN."""
+    fractions, exponents = scaling.split(x)
+    rest = maps.unary("log2", primitives.cast(abs(fractions), FLOAT32))
+    rest = maps.where(maps.unary("isfinite", rest), maps.unary("rint", rest * 2.0**places), 0)
+    return (exponents << places) + primitives.cast(rest, INT32)
+
+
+def _scan(op: Operation, x: ndarray, axis: int, segments: ndarray | None = None) -> ndarray:
+    if x.shape[axis] == 1:
+        return primitives.copied(x)
     try:
         return _at_once(op, x, axis, segments)
     except OutOfReach:
@@ -46,7 +81,7 @@ def _carried(op: Operation, x: ndarray, axis: int) -> Iterator[ndarray]:
     """The scan of each slab along the axis, continued from the end of the one before."""
     carry = None
     for slab in slabs.slabs_of(x, axis):
-        part, length = scan(op, slab, axis), slab.shape[axis]
+        part, length = _scan(op, slab, axis), slab.shape[axis]
         last = views.sliced(part, axis, length - 1, length)
         del slab
         yield part if carry is None else combined(op, views.broadcast(carry, part.shape), part)
@@ -58,7 +93,7 @@ def _carried(op: Operation, x: ndarray, axis: int) -> Iterator[ndarray]:
 def _at_once(op: Operation, x: ndarray, axis: int, segments: ndarray | None) -> ndarray:
     shape = math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis + 1 :])
     if op in _TUNED_OPS and segments is None and tuned.available(x.device):
-        wide = x.dtype if x.itemsize >= 4 else FLOAT32 if x.dtype.kind == "f" else INT32
+        wide = x.dtype if x.itemsize >= 4 else INT32
         result = _by_parts(str(op), primitives.reshaped(primitives.cast(x, wide), shape))
     else:
         result = _by_pairs(op, primitives.reshaped(primitives.copied(x), shape), segments)

@@ -6,12 +6,10 @@ from glarray._api import elementwise
 from glarray._api._arguments import ArrayLike
 from glarray._api.elementwise import copysign, isinf, isnan, nextafter, trunc
 from glarray._api.ufunc import as_operands, ufunc
-from glarray._array import primitives, views
+from glarray._array import primitives, scaling
 from glarray._array.core import ndarray
 from glarray._array.maps import binary, unary, where
-from glarray._graph import layout as layouts
-from glarray._graph.dtypes import FLOAT16, FLOAT32, INT32, DType
-from glarray._graph.node import Kind
+from glarray._graph.dtypes import FLOAT16, FLOAT32
 
 __all__ = [
     "absolute", "arccos", "arccosh", "arcsin", "arcsinh", "arctan", "arctan2", "arctanh",
@@ -36,15 +34,6 @@ mod = elementwise.remainder
 power = elementwise.pow
 right_shift = elementwise.bitwise_right_shift
 true_divide = elementwise.divide
-
-
-def _routine(name: str, dtype: DType, *operands: ndarray) -> ndarray:
-    """An op that is only a part of a ufunc, and so has no promotion rules of its own."""
-    shape = layouts.broadcast_shapes(*(x.shape for x in operands))
-    result = layouts.dense(operands[0].device, dtype, shape)
-    spread = [views.broadcast(x, shape) for x in operands]
-    mapped = primitives.derive(Kind.MAP, name, result, spread, tuple(x.dtype for x in operands))
-    return primitives.as_scalar(mapped)
 
 
 def _times_ratio(x: ArrayLike, numerator: float, denominator: float) -> ndarray:
@@ -129,7 +118,8 @@ def fmod(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 def frexp(x: ArrayLike, /) -> tuple[ndarray, ndarray]:
     """A fraction of a size in [0.5, 1), and the power of two that scales it to `x`."""
     (x,) = as_operands("frexp", x)
-    return _routine("frexp_fraction", x.dtype, x), _routine("frexp_exponent", INT32, x)
+    fraction, exponent = scaling.split(x)
+    return primitives.as_scalar(fraction), primitives.as_scalar(exponent)
 
 
 @ufunc
@@ -154,11 +144,7 @@ def lcm(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
 @ufunc
 def ldexp(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
     """`x1 * 2**x2`, for integer `x2`."""
-    x, octaves = as_operands("ldexp", x1, x2)
-    if octaves.dtype != INT32:
-        limits = np.iinfo(INT32)
-        octaves = primitives.cast(elementwise.clip(octaves, limits.min, limits.max), INT32)
-    return _routine("scale", x.dtype, octaves, x)
+    return primitives.as_scalar(scaling.scaled(*as_operands("ldexp", x1, x2)))
 
 
 @ufunc
