@@ -1,5 +1,6 @@
 """The Array API standard's names and signatures, its inspection, and exchange by DLPack."""
 
+import ctypes
 import inspect
 
 import array_api_compat
@@ -112,6 +113,17 @@ def test_dlpack_refuses_to_promise_no_copy():
     ):
         with pytest.raises(BufferError):
             wrong()
+
+
+@pytest.mark.parametrize("copy", [None, True])
+def test_dlpack_export_says_that_it_is_a_copy(copy):
+    capsule = gl.arange(3).__dlpack__(max_version=(1, 0), copy=copy)
+    pointer_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+    # DLManagedTensorVersioned begins with a version of two words, two pointers, and the flags.
+    flags = pointer_of(capsule, b"dltensor_versioned") + 8 + 2 * ctypes.sizeof(ctypes.c_void_p)
+    assert ctypes.c_uint64.from_address(flags).value == 0b10  # copied, and not read-only
 
 
 def test_dlpack_between_our_arrays_stays_on_the_device():

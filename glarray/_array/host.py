@@ -76,7 +76,9 @@ def to_dlpack(x: ndarray, stream: Any, max_version: Any, dl_device: Any, copy: b
         raise BufferError("an array on an OpenGL device cannot be exported without a copy")
     if dl_device is not None and tuple(dl_device) != DLPACK_HOST:
         raise BufferError(f"arrays are exported to host memory only, not to device {dl_device}")
-    return to_host(x).__dlpack__(stream=stream, max_version=max_version, copy=copy)
+    # From version 1 on a capsule says whether it is a copy, and NumPy says so only of its own.
+    flagged = max_version is not None and max_version[0] >= 1
+    return to_host(x).__dlpack__(stream=stream, max_version=max_version, copy=flagged or None)
 
 
 def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
