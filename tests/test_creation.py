@@ -113,3 +113,51 @@ def test_dtype_functions_take_arrays():
     assert gl.can_cast(x, gl.float16) and not gl.can_cast(gl.float64, x.dtype)
     assert gl.iinfo(x).max == 127 and gl.finfo(gl.astype(x, "f4")).bits == 32
     assert gl.isdtype(x.dtype, "integral")
+
+
+def test_the_constructor():
+    def program(xp):
+        made = (
+            xp.ndarray((2, 3), dtype=xp.float32),
+            xp.ndarray(4),
+            xp.ndarray((), bool),
+            xp.ndarray(shape=[2, 3], dtype=int, order="F"),
+            xp.ndarray((2, 3), "i2", strides=(2, 4)),
+        )
+        for x in made:
+            x[...] = 1
+        return made, [x.strides for x in made], xp.ndarray((2, 0)), isinstance(x, xp.ndarray)
+
+    check(program)
+
+
+def test_the_constructor_views_another_array():
+    def program(xp, x):
+        view = xp.ndarray((2, 2), "i2", x[1:], 12, (-8, 2))
+        view[0] = -1
+        return x, view, xp.ndarray((2, 2), x.dtype, x, order="F")
+
+    check(program, sample(8, "int32"))
+
+
+@pytest.mark.parametrize(
+    ("error", "call"),
+    [
+        (ValueError, lambda xp: xp.ndarray(-1)),
+        (TypeError, lambda xp: xp.ndarray([1.5, 2])),
+        (ValueError, lambda xp: xp.ndarray(2, order="X")),
+        (ValueError, lambda xp: xp.ndarray(2, strides=(16,))),
+        (ValueError, lambda xp: xp.ndarray(2, strides=(8, 8))),
+        (TypeError, lambda xp: xp.ndarray(3, buffer=xp.zeros(2))),
+        (ValueError, lambda xp: xp.ndarray(1, buffer=xp.zeros(4)[::2])),
+    ],
+)
+def test_the_constructor_refuses_like_numpy(error, call):
+    check(call, raises=error)
+
+
+def test_the_constructor_names_what_it_cannot_do():
+    with pytest.raises(TypeError, match=r"`buffer`.*frombuffer"):
+        gl.ndarray(1, buffer=bytearray(8))
+    with pytest.raises(TypeError, match="no subclasses"):
+        type("Mine", (gl.ndarray,), {})(3)

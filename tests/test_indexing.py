@@ -170,7 +170,7 @@ def test_elements_are_snapshots():
 
     check(program, np.arange(50))
     with pytest.raises(TypeError, match="scalar"):
-        gl.arange(3)[0][...] = 1
+        gl.arange(3)[0][None] = 1
 
 
 def test_values_that_do_not_fit():

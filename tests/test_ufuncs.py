@@ -37,8 +37,7 @@ def test_scalar_operands_give_scalars():
     for name, ours in UFUNCS.items():
         results = ours(*[np.int8(3), 2][: ours.nin])
         for result in results if ours.nout > 1 else [results]:
-            with pytest.raises(TypeError, match="scalar"):
-                result[...] = 0
+            assert gl.isscalar(result), name
             assert result.shape == (), name
 
 

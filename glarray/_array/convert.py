@@ -41,6 +41,15 @@ def as_arrays(*values: Any) -> list[ndarray]:
     return [as_array(value, device) for value in values]
 
 
+def assigned(value: Any, dtype: DType) -> Any:
+    """A number as assignment converts it: unlike a cast, that refuses a float64 NaN for an int."""
+    if not isinstance(value, int | float | complex | np.generic):
+        return value
+    cell = np.empty(1, dtype)
+    cell[0] = value
+    return cell[0]
+
+
 def holds_arrays(nested: Sequence[Any]) -> bool:
     return next(_arrays_in(nested), None) is not None
 

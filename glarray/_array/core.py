@@ -18,13 +18,16 @@ from glarray._graph.node import Storage
 # What an array may do to its storage.
 WRITABLE = 0
 READ_ONLY = 1
-SCALAR = 2  # stands for a NumPy scalar: it never changes, and `+=` makes a new one
+SCALAR = 2  # stands for a NumPy scalar: `+=` makes a new one, and its cell never changes
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 
 class ndarray(Methods):
-    """An n-dimensional array on a GPU. Make one with `asarray`, `zeros`, `arange` and the like."""
+    """An n-dimensional array on a GPU. Make one with `asarray`, `zeros`, `arange` and the like.
+
+    Calling the class is like `empty`, or with `buffer` makes a view of another array's bytes.
+    """
 
     __module__ = "glarray"
     __slots__ = ("__weakref__", "_access", "_layout", "_offset", "_storage")
@@ -35,8 +38,20 @@ class ndarray(Methods):
     _offset: int
     _access: int
 
-    def __init__(self, *arguments: object, **keywords: object) -> None:
-        raise TypeError("make arrays with asarray, empty, zeros and the like")
+    def __new__(
+        cls,
+        shape: Any,
+        dtype: Any = None,
+        buffer: Any = None,
+        offset: int = 0,
+        strides: Any = None,
+        order: str | None = None,
+    ) -> "ndarray":
+        if cls is not ndarray:
+            raise TypeError(
+                f"glarray.ndarray has no subclasses, so it cannot make a {cls.__name__}"
+            )
+        return memory.constructed(shape, dtype, buffer, offset, strides, order)
 
     def __class_getitem__(cls, parameters: Any) -> GenericAlias:
         return GenericAlias(cls, parameters)
@@ -143,7 +158,7 @@ class ndarray(Methods):
         """Set every element to one value."""
         if np.ndim(value):
             raise ValueError("setting an array element with a sequence.")
-        writes.assign(self, value)
+        writes.assign(self, convert.assigned(value, self.dtype))
 
     def view(self, dtype: Any = None, type: Any = None) -> "ndarray":
         """Another array over the same bytes, perhaps with another dtype."""
@@ -394,7 +409,7 @@ class ndarray(Methods):
         return writes.in_place("remainder", self, other)
 
     def __pow__(self, other: Any, /) -> "ndarray":
-        return maps.operate("pow", self, other)
+        return maps.power(self, other)
 
     def __rpow__(self, other: Any, /) -> "ndarray":
         return maps.operate("pow", other, self)
@@ -480,6 +495,7 @@ _allocate = object.__new__
 
 # These modules make arrays, and the methods above call them.
 from glarray._array import (  # noqa: E402
+    convert,
     host,
     indexing,
     iteration,

@@ -44,6 +44,8 @@ def write(x: ndarray, key: Any, value: Any) -> None:
             return _write_picked(parsed, convert.as_array(value, x.device, x.dtype))
         basic = parsed.basic
     view, is_element = basic
+    if isinstance(value, np.generic):
+        value = convert.assigned(value, x.dtype)
     if is_element:
         value = convert.as_array(value, x.device, x.dtype)
         if value.shape:

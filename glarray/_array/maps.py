@@ -149,6 +149,13 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
     return _by_values(recipe, a, b)
 
 
+def power(x: ndarray, exponent: Any) -> ndarray:
+    """`x ** exponent`. NumPy's arrays call `square` for 2, which makes int8 of bools, not int64."""
+    if type(exponent) is int and exponent == 2 and x._access != SCALAR:
+        return unary("square", x)
+    return operate("pow", x, exponent)
+
+
 def _operate_on_others(name: str, a: Any, b: Any) -> ndarray:
     x, other = (a, b) if isinstance(a, ndarray) else (b, a)
     if name == "multiply" and x._access == SCALAR and isinstance(other, list | tuple):

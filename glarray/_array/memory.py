@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from glarray._array import indexing, primitives, views, writes
+from glarray._array import convert, indexing, primitives, views, writes
 from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import DType, as_dtype, real_dtype
@@ -92,6 +92,42 @@ def _may_overlap_itself(layout: Layout) -> bool:
             return layout.size > 0
         reach += stride * (extent - 1)
     return False
+
+
+def constructed(
+    shape: Any, spec: Any, buffer: Any, offset: int, strides: Any, order: Any
+) -> ndarray:
+    """What calling `ndarray` makes. The offset and the strides count bytes."""
+    if buffer is not None and not isinstance(buffer, ndarray):
+        raise TypeError(
+            f"`buffer` must be a glarray array, not {type(buffer).__name__}: an array cannot share "
+            "memory with the host. frombuffer makes a copy"
+        )
+    device = convert.device_of(buffer)
+    dtype = device._float if spec is None or spec is float else as_dtype(spec)
+    extents = np.broadcast_shapes(shape)
+    fortran = np.ndarray((2, 2), order=order).flags.fnc
+    if buffer is None:
+        buffer, offset = primitives.constant(0, dtype, (math.prod(extents),), device), 0
+    elif not buffer.flags.forc:
+        raise ValueError("`buffer` is not contiguous")
+    elif spec is not None:
+        _native(spec)
+    if strides is None:
+        way = -1 if fortran else 1
+        steps = tuple(n * dtype.itemsize for n in layouts.dense_strides(extents[::way])[::way])
+    elif len(steps := tuple(map(operator.index, np.atleast_1d(strides)))) != len(extents):
+        raise ValueError("strides, if given, must be the same length as shape")
+    reaches = [(extent - 1) * step for extent, step in zip(extents, steps, strict=True)]
+    first = operator.index(offset) + sum(reach for reach in reaches if reach < 0)
+    end = offset + sum(reach for reach in reaches if reach > 0) + dtype.itemsize
+    if 0 not in extents and (first < 0 or end > buffer.nbytes):
+        error = TypeError if strides is None and first >= 0 else ValueError
+        raise error(f"this array needs bytes {first} to {end} of a buffer of {buffer.nbytes}")
+    x = _from_bytes(buffer, dtype, extents, steps, offset)
+    if _may_overlap_itself(x._layout):  # writes to repeated elements would race
+        x._access = READ_ONLY
+    return x
 
 
 def base(x: ndarray) -> ndarray | None:
@@ -182,15 +218,20 @@ def byteswapped(x: ndarray) -> ndarray:
 
 
 def write_scalar(x: ndarray, key: Any, value: Any) -> None:
-    """A scalar refuses writes as NumPy's does, except through a mask.
+    """A scalar refuses writes as NumPy's does, except through `...`, `()` or a mask.
 
-    The standard has no scalars, so libraries such as SciPy patch up any result in that way.
+    The standard has no scalars, so libraries such as SciPy patch up any result in those ways.
     """
-    if not (isinstance(key, ndarray) and key.dtype.kind == "b"):
+    items = key if isinstance(key, tuple) else (key,)
+    if not all(item is ... or _is_mask(item) for item in items):
         writes.check_writable(x)
     twin = primitives.copied(x)
     indexing.write(twin, key, value)
     x._storage, x._layout, x._offset = twin._storage, twin._layout, 0
+
+
+def _is_mask(item: Any) -> bool:
+    return isinstance(item, bool) or (hasattr(item, "dtype") and item.dtype.kind == "b")
 
 
 def set_shape(x: ndarray, shape: Any) -> None:

@@ -33,6 +33,8 @@ STATISTICS = {
     "skew": lambda x: stats.skew(x, axis=1),
     "entropy": lambda x: stats.entropy(abs(x), axis=1),
     "ttest": lambda x: stats.ttest_ind(x[0], x[1]).pvalue,
+    "wilcoxon": lambda x: stats.wilcoxon(x[0], x[1]).pvalue,
+    "wilcoxon-asymptotic": lambda x: stats.wilcoxon(x[0], method="asymptotic").pvalue,
     "pearsonr": lambda x: stats.pearsonr(x[0], x[1]).statistic,
 }
 
