@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from tests.support import USER_ERRORS, assert_same, public_type
+from tests.support import USER_ERRORS, assert_same, check, public_type
 
 # Each is given a view of five elements in the middle of an array, and the indices.
 USES = {
@@ -65,7 +65,7 @@ def test_wide_indices(name, place):
     for index in INDICES:
         for indices in np.array(index), np.array([index]), np.array([index, 1], index.dtype):
             accepted = indices.astype(int) if name in SIGNED_USES and index < 2**63 else indices
-            print(repr(indices))
+            print(repr(indices))  # shown on failure
             assert_same_outcome(outcome(gl, use, place(indices)), outcome(np, use, accepted))
 
 
@@ -93,3 +93,17 @@ def test_wrapping_keeps_every_bit(place):
 def test_wide_repeats(count, error, place):
     with pytest.raises(error):
         gl.repeat(gl.arange(2), place(np.array([count, count])))
+
+
+def test_a_write_with_a_wrapped_index_stays_in_its_view():
+    def program(xp):
+        x = xp.arange(10)
+        x[5:][xp.zeros(1, xp.uint64) - 1] = 99
+        return x
+
+    check(program)
+
+
+def test_a_wrapped_index_does_not_hide_one_that_is_out_of_range():
+    indices = np.array([1, 10**10, 2**64 - 1], np.uint64)
+    check(lambda xp, indices: xp.arange(4)[indices], indices, raises=IndexError)

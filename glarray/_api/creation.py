@@ -101,7 +101,9 @@ def arange(
     kinds = [np.asarray(bound).dtype for bound in (start, stop, step)]
     dtype = natural_dtype(device, INT64, *kinds) if dtype is None else dtype_or_float(dtype, device)
     if step == 0:
-        raise ZeroDivisionError("the step of arange is zero")
+        # NumPy divides by the step, which raises only among Python's own numbers.
+        plain = not any(isinstance(bound, np.generic) for bound in (start, stop, step))
+        raise (ZeroDivisionError if plain else ValueError)("the step of arange is zero")
     if all(isinstance(bound, int | np.integer) for bound in (start, stop, step)):
         start, stop, step = int(start), int(stop), int(step)
         count = -((start - stop) // step)

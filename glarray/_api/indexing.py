@@ -31,7 +31,11 @@ def as_positions(given: ArrayLike, wraps: bool = True) -> Any:
     `wraps` is refused, as it is in `put`. Check it with `extremes` or `lie_within`, then narrow it.
     """
     indices = as_indices(given)
-    if isinstance(indices, np.ndarray) and not hasattr(given, "dtype"):
+    if (
+        isinstance(indices, np.ndarray)
+        and indices.dtype.kind != "i"
+        and not hasattr(given, "dtype")
+    ):
         np.asarray(given, INT64)  # Python's integers never wrap: this raises OverflowError
     if indices.dtype.kind not in "biu":
         raise TypeError(f"indices must be integers, not {indices.dtype}")

@@ -2,8 +2,11 @@
 
 from typing import Literal, overload
 
+import numpy as np
+
 from glarray._algorithms.sorting import count_before
 from glarray._api._arguments import ArrayLike
+from glarray._api._wide_integers import has_wide_integers, rounded
 from glarray._api.data_types import result_type
 from glarray._array import convert, lines, maps, primitives, selection
 from glarray._array.core import ndarray
@@ -11,6 +14,8 @@ from glarray._array.folds import anywhere
 from glarray._graph.dtypes import BOOL, INT32, INT64
 
 __all__ = ["nonzero", "searchsorted", "where"]
+
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @overload
@@ -45,8 +50,18 @@ def searchsorted(
     a: ArrayLike, v: ArrayLike, side: Literal["left", "right"] = "left", sorter: ArrayLike = None
 ) -> ndarray:
     """Where each of `v` would go in the sorted vector `a`: left or right of its equals."""
-    if side not in ("left", "right"):
+    if side not in _SIDES:
         raise ValueError(f"side must be 'left' or 'right', not {side!r}")
+    if has_wide_integers(v):
+        ordered = convert.as_array(a)
+        near, sides = rounded(v, ordered)
+        left, right = (searchsorted(ordered, near, end, sorter) for end in _SIDES)
+        return primitives.as_scalar(maps.where(sides >= (side == "left"), right, left))
+    if has_wide_integers(a) and sorter is None and np.ndim(a) == 1:
+        values = convert.as_array(v)
+        near, sides = rounded(a, values)
+        below = sides < (side == "right")
+        return searchsorted(near[below], values, "right") + searchsorted(near[~below], values)
     ordered, values = convert.as_arrays(a, v)
     if ordered.ndim != 1:
         raise ValueError(f"the sorted array must have one dimension, not {ordered.ndim}")

@@ -6,6 +6,7 @@ from glarray._algorithms.distinct import Wanted, distinct
 from glarray._algorithms.sort_keys import are_equal
 from glarray._algorithms.sorting import count_before, sorted_along
 from glarray._api._arguments import ArrayLike
+from glarray._api._wide_integers import has_wide_integers, rounded
 from glarray._api.data_types import result_type
 from glarray._array import convert, lines, maps, primitives
 from glarray._array.core import ndarray
@@ -73,6 +74,14 @@ def isin(
     kind: str | None = None,
 ) -> ndarray:
     """Whether each element is one of `test_elements`. The two hints change no result."""
+    if has_wide_integers(test_elements):
+        element = convert.as_array(element)
+        near, sides = rounded(test_elements, element)
+        test_elements = near[sides == 0]
+    elif has_wide_integers(element):
+        members = convert.as_array(test_elements)
+        near, sides = rounded(element, members)
+        return maps.where(sides == 0, isin(near, members, invert=invert, kind=kind), bool(invert))
     x, members = convert.as_arrays(element, test_elements)
     if kind not in (None, "sort", "table"):
         raise ValueError(f"kind must be None, 'sort' or 'table', not {kind!r}")

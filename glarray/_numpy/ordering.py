@@ -21,6 +21,7 @@ from glarray._array.core import ndarray
 from glarray._array.folds import fold
 from glarray._array.keys import as_signed
 from glarray._graph.dtypes import COMPLEX64, INT64
+from glarray._numpy.types import iscomplexobj
 
 __all__ = [
     "argpartition",
@@ -200,9 +201,8 @@ def union1d(ar1: ArrayLike, ar2: ArrayLike) -> ndarray:
 
 def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> ndarray:
     """The distinct values of `ar1` that are not in `ar2`; sorted unless they are assumed unique."""
-    first, second = convert.as_arrays(ar1, ar2)
-    first = _as_set(first, assume_unique)
-    return first[isin(first, second, invert=True)]
+    first = _as_set(convert.as_array(ar1, convert.device_of(ar2)), assume_unique)
+    return first[isin(first, ar2, invert=True)]
 
 
 def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> ndarray:
@@ -229,8 +229,8 @@ def flatnonzero(a: ArrayLike) -> ndarray:
 
 def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> ndarray:
     """The bin of each value, among edges that rise or fall. `right` closes bins on the right."""
-    values, edges = convert.as_arrays(x, bins)
-    if "c" in (values.dtype.kind, edges.dtype.kind):
+    edges = convert.as_array(bins, convert.device_of(x))
+    if iscomplexobj(x) or iscomplexobj(edges):
         raise TypeError("x and bins may not be complex")
     if edges.ndim != 1:
         raise ValueError(f"bins must have one dimension, not {edges.ndim}")
@@ -240,5 +240,5 @@ def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> ndarray:
         raise ValueError("bins must be monotonically increasing or decreasing")
     side: Literal["left", "right"] = "left" if right else "right"
     if falls:
-        return edges.size - searchsorted(edges[::-1], values, side)
-    return searchsorted(edges, values, side)
+        return edges.size - searchsorted(edges[::-1], x, side)
+    return searchsorted(edges, x, side)

@@ -50,7 +50,7 @@ def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any)
     option = next(iter((_OPTIONS[mode] | kwargs).values()), 0)
     shape = tuple(extent + sum(pair) for extent, pair in zip(x.shape, widths, strict=True))
     if mode in ("constant", "empty") and not (value := described(option)).shape:
-        background = full(shape, value[()], x.dtype, device=x.device)
+        background = full(shape, convert.assigned(value[()], x.dtype), x.dtype, device=x.device)
         return primitives.overlay(background, x, tuple(before for before, _ in widths))
     if mode != "constant" and not x.size:
         if any(sum(w) for n, w in zip(x.shape, widths, strict=True) if not n):
@@ -73,8 +73,12 @@ def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any)
 def _as_pairs(values: Any, rank: int) -> list[tuple[Any, Any]]:
     """What applies before and after each axis, from one value, one pair or a pair for each."""
     table = described(values)
-    spread = views.broadcast if isinstance(table, ndarray) else np.broadcast_to
-    return [(before, after) for before, after in spread(table, (rank, 2))]
+    rows: Any = (views.broadcast if isinstance(table, ndarray) else np.broadcast_to)(
+        table, (rank, 2)
+    )
+    if isinstance(table, np.ndarray) and table.size > 1 and table.shape[-2:] not in ((2,), (1, 2)):
+        rows = rows.tolist()  # as in NumPy, which is stricter about Python's numbers than its own
+    return [(before, after) for before, after in rows]
 
 
 def _as_widths(pad_width: Any, rank: int) -> _Widths:
@@ -147,4 +151,5 @@ def _border(x: ndarray, axis: int, width: int, mode: str, option: Any) -> ndarra
         option = _STATISTICS[mode](views.sliced(x, axis, 0, length), axis)
         if x.dtype.kind in "iu" and option.dtype.kind == "f":
             option = maps.unary("rint", option)
+    option = convert.assigned(option, x.dtype)
     return lines.moved(full((width, *others), option, x.dtype, device=x.device), 0, axis)

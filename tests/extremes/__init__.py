@@ -173,6 +173,8 @@ def compare(row, operands):
 
     try:
         want = leaves(run(np))
+        if any(getattr(theirs, "dtype", None) == np.dtype(object) for theirs in want):
+            raise TypeError("the result holds Python objects")
     except USER_ERRORS as error:
         try:
             run(gl)
