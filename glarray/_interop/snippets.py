@@ -136,16 +136,16 @@ def _check(
     name, entry = next(iter(entries.items()))
     zeros = ", ".join(f"{glsl_type(dtype)}(0)" for _, dtype in snippet.inputs)
     sections = (
-        device._dialect.preamble(1),
         library().link([*called, *entry.needs]),
         body,
         entry.source,
         f"void main() {{ {name}({zeros}); gl_Position = vec4(0); }}",
     )
+    source = device._dialect.complete("\n".join(sections), 1)
     shown = "\n".join(filter(None, (snippet.preamble, snippet.operation)))
     with device._context as context:
         try:
-            shaders.build(context, "\n".join(sections), shown, (), snippet.name).release()
+            shaders.build(context, source, shown, (), snippet.name).release()
         except ValueError as error:
             raise ValueError(str(error).replace(ending, "")) from None
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from glarray._kernels.library import library
+from glarray._kernels.opaque import hide_operands
 from glarray._kernels.source import parameter
 
 # What a driver was seen to do. Each is defined as 0 or 1 in every shader, for routines to test.
@@ -23,6 +24,7 @@ _GPU_SHADER5, _FP64 = "GL_ARB_gpu_shader5", "GL_ARB_gpu_shader_fp64"
 _COMPARISON = re.compile(r"precise bool |![\w(]")
 # Equality stays precise, or `x == 0.0 ? x : y` would lose the sign of a zero.
 _PRECISE_ORDERING = re.compile(r"precise bool (?![^;]*[=!]=)")
+_DOUBLES = re.compile(r"[dD]ouble|dvec|dmat|[\d.](?:lf|LF)")
 _INT64 = "GL_ARB_gpu_shader_int64"
 
 
@@ -50,7 +52,7 @@ class Dialect(NamedTuple):
 
     @property
     def has_doubles(self) -> bool:
-        return self.version >= 400 or len(self.extensions) == 2
+        return self.version >= 400 or _FP64 in self.extensions
 
     @property
     def has_precise(self) -> bool:
@@ -65,9 +67,20 @@ class Dialect(NamedTuple):
         strict = self.is_nvidia and bool(_COMPARISON.search(code))
         if strict:
             code = _PRECISE_ORDERING.sub("bool ", code)
-        return f"{self.preamble(parameters, strict)}\n\n{code}\n"
+        if not self.has_precise:
+            code = f"{self._stand_ins(code)}\n\n{hide_operands(code)}"
+        return f"{self._preamble(parameters, strict)}\n\n{code}\n"
 
-    def preamble(self, parameters: int, strict: bool = False) -> str:
+    def _stand_ins(self, code: str) -> str:
+        """What GLSL 330 lacks, as far as this code uses it."""
+        words = set(re.findall(r"\w+", code))
+        operands = ["opaque_operands"]
+        if self.has_doubles and _DOUBLES.search(code):
+            operands.append("opaque_double_operands")
+        built_ins = [name for word in words if (name := f"stand_in_{word}") in library()]
+        return library().link([*operands, *built_ins])
+
+    def _preamble(self, parameters: int, strict: bool) -> str:
         lines = [f"#version {self.version}"]
         extensions = (*self.extensions, *[_INT64] * ("HAS_INT64" in self.traits))
         lines += [f"#extension {name} : require" for name in extensions]
@@ -77,6 +90,4 @@ class Dialect(NamedTuple):
         lines += [f"uniform uvec4 u[{-(-parameters // 4)}];", f"#define OPAQUE_ZERO {parameter(0)}"]
         if self.texture_bits is not None:
             lines.append(f"#define TEXTURE_BITS {self.texture_bits}u")
-        if not self.has_precise:
-            lines.append(library().link(["glsl_330"]))
         return "\n".join(lines)

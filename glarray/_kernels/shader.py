@@ -49,11 +49,7 @@ class _Writer:
     def __init__(self, kernel: KernelSpec, dialect: Dialect) -> None:
         self.source = Source()
         self._kernel = kernel
-        self._arrays = (
-            Arrays(kernel, self.source)
-            if dialect.texture_bits is None
-            else Textures(kernel, self.source, invariant=not dialect.has_precise)
-        )
+        self._arrays = (Arrays if dialect.texture_bits is None else Textures)(kernel, self.source)
         self.declarations = self._arrays.declarations()
         self._open = 0
         self._outer_lane = 0

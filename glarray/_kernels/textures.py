@@ -6,18 +6,15 @@ from glarray._kernels.source import Source, parameter
 
 
 class Textures(Arrays):
-    def __init__(self, kernel: spec.KernelSpec, source: Source, invariant: bool) -> None:
+    def __init__(self, kernel: spec.KernelSpec, source: Source) -> None:
         super().__init__(kernel, source)
         self._widths = [4] * len(self._widths)
-        self._invariant = invariant
 
     def declarations(self) -> list[str]:
         inputs = len(self._kernel.inputs)
         lines = [f"uniform usampler2D a{n};" for n in range(inputs)]
         for n in range(len(self._kernel.stores)):
             lines.append(f"layout(location = {n}) out uvec4 a{inputs + n};")
-            if self._invariant:
-                lines.append(f"invariant a{inputs + n};")
         return lines
 
     def invocation(self) -> str:

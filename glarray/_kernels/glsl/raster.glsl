@@ -32,28 +32,3 @@ flat in uint mark;
 out uvec4 result;
 void main() { result = uvec4(mark); }
 #endif
-
-// @routine glsl_330
-// Stand-ins for what GLSL 400 added. An `invariant` output holds fast-math back as `precise` does.
-#define precise
-#define fma(a, b, c) ((a) * (b) + (c))
-uint bitfieldExtract(uint x, int low, int count) { return x << 32 - low - count >> 32 - count; }
-int bitfieldExtract(int x, int low, int count) { return x << 32 - low - count >> 32 - count; }
-uint uaddCarry(uint a, uint b, out uint carry) { carry = uint(a + b < a); return a + b; }
-uint usubBorrow(uint a, uint b, out uint borrow) { borrow = uint(a < b); return a - b; }
-void umulExtended(uint a, uint b, out uint high, out uint low) {
-    uvec2 x = uvec2(a & 0xFFFFu, a >> 16), y = uvec2(b & 0xFFFFu, b >> 16);
-    uint first = x.y * y.x + (x.x * y.x >> 16), second = x.x * y.y + (first & 0xFFFFu);
-    high = x.y * y.y + (first >> 16) + (second >> 16);
-    low = a * b;
-}
-int bitCount(uint x) {
-    x -= x >> 1 & 0x55555555u;
-    x = (x & 0x33333333u) + (x >> 2 & 0x33333333u);
-    return int((x + (x >> 4) & 0x0F0F0F0Fu) * 0x01010101u >> 24);
-}
-int findLSB(uint x) { return x == 0u ? -1 : bitCount(~x & x - 1u); }
-int findMSB(uint x) {
-    x |= x >> 1, x |= x >> 2, x |= x >> 4, x |= x >> 8, x |= x >> 16;
-    return bitCount(x) - 1;
-}
