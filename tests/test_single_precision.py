@@ -59,3 +59,18 @@ def test_float64_is_refused_by_name(call):
 def test_64_bit_integers_still_work():
     x = sample(500, "int64") * 10**15 + 7
     check(lambda xp, x: (x * x, x // 977, x % -977, xp.sum(x), xp.sort(x), x[x > 0]), x)
+
+
+def test_random_numbers_are_drawn():
+    """The streams themselves are pinned in test_random.py, whose tests need float64."""
+    rng = gl.random.default_rng(0)
+    draws = {
+        0.5: rng.random(20_000),
+        3: rng.normal(3, size=20_000),
+        4.5: rng.integers(10, size=20_000),
+        2: rng.gamma(2, size=20_000),
+        12: rng.poisson(12, size=20_000),
+        15: rng.binomial(50, 0.3, size=20_000),
+    }
+    for mean, values in draws.items():
+        assert gl.asnumpy(values).mean() == pytest.approx(mean, rel=0.03)

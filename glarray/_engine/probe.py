@@ -1,8 +1,12 @@
-"""Finding out a driver's traits by trying them. Its name and version say too little."""
+"""Finding out a driver's traits by trying them, and refusing a driver whose answers are wrong.
+
+Its name and version say too little.
+"""
 
 import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,17 +15,35 @@ from glarray._engine.device import Device
 from glarray._engine.execute import Executable
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
+from glarray._gl.errors import DeviceError
 from glarray._graph.dtypes import FLOAT32, FLOAT64, UINT32, DType
 from glarray._graph.layout import dense, strided
 from glarray._graph.node import Kind, form_of, leaf, stored_form
 
 _SAMPLES = 1024
-_RESULTS = 4
+# The first pair holds a subnormal and the second an infinity. The rest are ordinary.
+_SUBNORMAL, _INFINITE, _ORDINARY = 0, 1, slice(2, None)
+# The relative error that division.glsl can correct, which is more than GLSL allows.
+_CORRECTABLE = 2.0**-20
+
+
+class _Results(NamedTuple):
+    """What probe.glsl computes for each pair."""
+
+    quotient: np.ndarray
+    root: np.ndarray
+    product: np.ndarray
+    product_error: np.ndarray
+    sum_error: np.ndarray
+    whole: np.ndarray
+    two_roundings: np.ndarray
+    nan_test: np.ndarray
+    integer_product: np.ndarray
 
 
 def probe(device: Device) -> frozenset[str]:
     traits = set(device._unprobed.traits)
-    with device._context, _unobserved():
+    with device._context, _unobserved(), np.errstate(all="ignore"):
         for dtype in (FLOAT32, FLOAT64):
             if dtype in device.dtypes:
                 traits |= {f"{trait}_f{8 * dtype.itemsize}" for trait in _traits(device, dtype)}
@@ -42,26 +64,60 @@ def _unobserved() -> Iterator[None]:
 
 
 def _traits(device: Device, dtype: DType) -> list[str]:
-    # Pairs with full mantissas over a wide range, after one that holds a subnormal.
+    # Pairs with full mantissas over a wide range.
     steps = np.arange(2 * _SAMPLES).reshape(2, _SAMPLES)
-    a, b = pairs = np.ldexp(np.sqrt(steps + 2.5), steps * 7 % 61 - 36).astype(dtype)
-    pairs[:, 0] = 24 * np.finfo(dtype).smallest_subnormal, 0.5
-    quotient, root, product, error = _run(device, pairs)
+    pairs = np.ldexp(np.sqrt(steps + 2.5), steps * 7 % 61 - 36).astype(dtype)
+    pairs[:, _SUBNORMAL] = 24 * np.finfo(dtype).smallest_subnormal, 0.5
+    pairs[:, _INFINITE] = np.inf, 1
+    results = _run(device, pairs)
+    special, got = _Results(*results), _Results(*results[:, _ORDINARY])
+    a, b = pairs[:, _ORDINARY]
+    faults = _faults(a, b, got)
+    if special.nan_test[_INFINITE] != pairs[1, _INFINITE]:
+        faults.append("inf - inf is not NaN")
+    if faults:
+        context = device._context
+        context._failure = (  # which refuses every later use too
+            f"{context.renderer} (OpenGL {context.version}) gives wrong answers in {dtype}: "
+            f"{'; '.join(faults)}. Update the driver, or choose another device with GLARRAY_DEVICE."
+        )
+        raise DeviceError(context._failure)
     seen = {
-        "KEEPS_SUBNORMALS": product[0] == a[0] * b[0] != 0,
-        "EXACT_DIVIDE": np.array_equal(quotient[1:], a[1:] / b[1:]),
-        "EXACT_SQRT": np.array_equal(root[1:], np.sqrt(a[1:])),
-        "FUSED_FMA": np.count_nonzero(error[1:]) > _SAMPLES // 2,
+        "KEEPS_SUBNORMALS": special.product[_SUBNORMAL] == pairs[:, _SUBNORMAL].prod() != 0,
+        "EXACT_DIVIDE": np.array_equal(got.quotient, a / b),
+        "EXACT_SQRT": np.array_equal(got.root, np.sqrt(a)),
+        "FUSED_FMA": np.count_nonzero(got.product_error) > _SAMPLES // 2,
     }
     return [trait for trait, holds in seen.items() if holds]
 
 
+def _faults(a: np.ndarray, b: np.ndarray, got: _Results) -> list[str]:
+    """The ways in which the driver breaks what the routines rely on."""
+    shifter = 1.5 / np.finfo(a.dtype).eps
+    total = a + b
+    from_b = total - a
+    sum_error = (a - (total - from_b)) + (b - from_b)
+    top_a, top_b = (x.view(f"u{x.itemsize}") >> 8 * x.itemsize - 32 for x in (a, b))
+    high, low = np.divmod(top_a.astype(np.uint64) * top_b, 2**32)
+    right = {
+        "a / b is too inexact": abs(got.quotient - a / b) <= _CORRECTABLE * (a / b),
+        "sqrt(a) is too inexact": abs(got.root - np.sqrt(a)) <= _CORRECTABLE * np.sqrt(a),
+        "a * b is not correctly rounded": got.product == a * b,
+        "the rounding error of a + b is lost": got.sum_error == sum_error,
+        "(a + constant) - constant is not rounded": got.whole == (a + shifter) - shifter,
+        "a * b - a is not rounded twice": got.two_roundings == a * b - a,
+        "a number is taken for NaN": got.nan_test == a,
+        "a product of integers is wrong": got.integer_product == (high ^ low) >> 8,
+    }
+    return [fault for fault, holds in right.items() if not holds.all()]
+
+
 def _run(device: Device, pairs: np.ndarray) -> np.ndarray:
-    """For each pair: a / b, sqrt(a), a * b, and the error of that product according to fma."""
-    context, dtype, shape = device._context, pairs.dtype, (_RESULTS, _SAMPLES)
+    """A row for each of the `_Results`, and a column for each pair."""
+    context, dtype, shape = device._context, pairs.dtype, (len(_Results._fields), _SAMPLES)
     samples = leaf(stored_form(dense(device, dtype, pairs.shape)), context.allocate(pairs.nbytes))
     context.write(samples.data, pairs.reshape(-1).view(np.uint8))
-    which = leaf(form_of(Kind.IOTA, "iota", dense(device, UINT32, (_RESULTS,))))
+    which = leaf(form_of(Kind.IOTA, "iota", dense(device, UINT32, shape[:1])))
     row, column = strided(device, dtype, shape, (0, 1)), strided(device, UINT32, shape, (1, 0))
     result = dense(device, dtype, shape)
     form = form_of(Kind.MAP, "probe", result, (column, row, row), (UINT32, dtype, dtype))

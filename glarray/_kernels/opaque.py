@@ -42,8 +42,9 @@ _TOKEN = re.compile(
          | <<=? | >>=? | \+\+ | -- | && | \|\| | \^\^ | [-+*/%&|^<>=!]=? | \S | \Z)""",
     re.VERBOSE,
 )
+_NUMBER = re.compile(r"\.?\d")
 _FLOAT_LITERAL = re.compile(r"\d*\.|\d+[eE]")
-_ALIAS = re.compile(r"#\s*define\s+(\w+)\s+(?:(\w+)\(.*\)|([\w.]+))\s*(?://.*)?")
+_ALIAS = re.compile(r"#\s*define\s+(\w+)\s+(?:(\w+)\((?:[^()]|\([^()]*\))*\)|([\w.]+))\s*")
 _TYPES = {
     **dict.fromkeys("float vec2 vec3 vec4 double dvec2 dvec3 dvec4".split(), _Type.FLOAT),
     **dict.fromkeys(["int", "uint", "bool"], _Type.INTEGER),
@@ -95,7 +96,7 @@ class _Rewriter:
                 self._position += 2 if token in _CONTROL else 1
             elif token.isidentifier() and self._peek(1).isidentifier():
                 self._declaration()
-            elif token == "(" or token[0].isalnum() or token[0] == "_":
+            elif token in ("(", "-") or token.isidentifier() or _NUMBER.match(token):
                 self._expression()
             else:
                 self._position += 1
@@ -104,7 +105,17 @@ class _Rewriter:
                     self._variables = self._globals
                 elif alias := _ALIAS.fullmatch(token):
                     self._alias(*alias.groups())
+        self._restore_split_statements()
         return "".join(gap + token for gap, token in zip(self._gaps, self._edited, strict=True))
+
+    def _restore_split_statements(self) -> None:
+        """What a statement says is not known if a directive such as `#if` lies within it."""
+        start = 0
+        for end, token in enumerate(self._tokens):
+            if token in (";", "{", "}") or (end == start and token.startswith("#")):
+                if any(part.startswith("#") for part in self._tokens[start:end]):
+                    self._edited[start:end] = self._tokens[start:end]
+                start = end + 1
 
     def _peek(self, ahead: int = 0) -> str:
         position = self._position + ahead
@@ -192,7 +203,7 @@ class _Rewriter:
         if self._accept("("):
             inner = self._list(")")
             value = inner[0].value if len(inner) == 1 else _UNKNOWN
-        elif token.isidentifier() or token.lstrip(".")[:1].isdigit():
+        elif token.isidentifier() or _NUMBER.match(token):
             self._position += 1
             value = self._call(token) if self._accept("(") else self._word(token)
         else:
