@@ -95,6 +95,7 @@ CALLS = [
         dtypes="int64 uint64",
     ),
     spaced("linspace", 4, largest_operand, **BOTH),
+    # A power magnifies the rounding of its exponent by its own logarithm, which reaches 709.
     spaced("geomspace", 2000, None, more="float64"),
     spaced("logspace", 2000, None, dtypes="float64"),
     call("meshgrid", lambda xp, x, y: xp.meshgrid(x, y), (3,), (5,), **MORE),

@@ -49,7 +49,14 @@ CALLS = [
         dtypes="int64",
     ),
     call("digitize", lambda xp, x, bins: xp.digitize(x, bins), (5,), SORTED, **MORE),
-    call("digitize", lambda xp, x, bins: xp.digitize(x, bins[::-1], True), (5,), SORTED, **MORE),
+    # NumPy finds the direction of the edges in float64, and so misses that of close 64-bit ones.
+    call(
+        "digitize",
+        lambda xp, x, bins: xp.digitize(x, bins[::-1], True),
+        (5,),
+        SORTED,
+        more="int32 float64",
+    ),
     call("nonzero argwhere flatnonzero", nonzeros, (3, 5), **MORE),
     call("where", lambda xp, x, y: xp.where(x, x, y), (7,), Drawn((7,), "int64"), **MORE),
     call("unique", lambda xp, x: xp.unique(x, True, True, True), (7,), **BOTH),
