@@ -13,17 +13,8 @@ from glarray._api.linalg.decompositions import (
 )
 from glarray._api.linalg.norms import cond, matrix_norm, norm, vector_norm
 from glarray._api.linalg.products import matrix_power, multi_dot
-from glarray._api.linalg.solving import (
-    det,
-    inv,
-    lstsq,
-    matrix_rank,
-    pinv,
-    slogdet,
-    solve,
-    tensorinv,
-    tensorsolve,
-)
+from glarray._api.linalg.rank import lstsq, matrix_rank, pinv
+from glarray._api.linalg.solving import det, inv, slogdet, solve, tensorinv, tensorsolve
 from glarray._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
 from glarray._numpy.linalg import cross, diagonal, eigvals, outer, trace
 

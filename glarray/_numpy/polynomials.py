@@ -6,13 +6,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from glarray._algorithms.factorizations.stacks import length
 from glarray._api._arguments import ArrayLike
 from glarray._api.control import evaluate
 from glarray._api.creation import arange, eye, zeros, zeros_like
 from glarray._api.cumulative import cumulative_prod
 from glarray._api.elementwise import conj, real, sqrt
 from glarray._api.linalg.decompositions import eigvals
-from glarray._api.linalg.solving import inv, lstsq
+from glarray._api.linalg.rank import lstsq
+from glarray._api.linalg.solving import inv
 from glarray._api.manipulation import concat, roll, unstack
 from glarray._array import convert, host, primitives, views
 from glarray._array.core import ndarray
@@ -64,10 +66,12 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
         return 1.0
     if given.dtype.char not in "fdFD":
         given = primitives.cast(given, given.device._float)
-    result = primitives.cast(arange(given.size + 1, device=given.device) == 0, given.dtype)
-    for root in unstack(given):
-        evaluate(given, result)  # so that every step is the same kernel
-        result = result - root * roll(result, 1)
+    places = arange(given.size + 1, device=given.device)
+    result = primitives.cast(places == 0, given.dtype)
+    for degree, root in enumerate(unstack(given), 1):
+        evaluate(given, places, result)  # so that every step is the same kernel
+        present = (places > 0) & (places <= degree)  # an infinite root must not meet the padding
+        result = where(present, result - root * roll(result, 1), result)
     if given.dtype.kind == "c":
         copies, mirrors = (
             fold("sum", given[:, None] == x, [1], INT32) for x in (given, conj(given))
@@ -95,9 +99,9 @@ def roots(p: ArrayLike) -> ndarray:
 def _aligned(a1: ArrayLike, a2: ArrayLike) -> list[ndarray]:
     """The two with leading zeros that make them as long as each other."""
     pair = atleast_1d(*convert.as_arrays(a1, a2))
-    length = max(map(len, pair))
+    size = max(map(len, pair))
     return [
-        concat([zeros((length - len(p), *p.shape[1:]), p.dtype, device=p.device), p]) for p in pair
+        concat([zeros((size - len(p), *p.shape[1:]), p.dtype, device=p.device), p]) for p in pair
     ]
 
 
@@ -177,7 +181,7 @@ def vander(x: ArrayLike, N: int | None = None, increasing: bool = False) -> ndar
     count = x.size if N is None else operator.index(N)
     if count < 0:
         raise ValueError(f"N cannot be negative, but is {count}")
-    bases = primitives.cast(x, np.promote_types(x.dtype, INT64))[:, None]
+    bases = primitives.cast(x, convert.promoted(x.dtype, INT64))[:, None]
     powers = cumulative_prod(where(arange(count, device=x.device) == 0, 1, bases), axis=1)
     return powers if increasing else primitives.copied(powers[:, ::-1])
 
@@ -192,14 +196,16 @@ def polyfit(
     cov: bool | Literal["unscaled"] = False,
 ) -> Any:
     """The polynomial of degree `deg` that fits `y`, or each of its columns, by least squares."""
-    x, y = (values + 0.0 for values in convert.as_arrays(x, y))
+    x, y = convert.as_arrays(x, y)
+    eps = np.finfo(x.dtype if x.dtype.kind in "fc" else float).eps  # even without float64
+    x, y = x + 0.0, y + 0.0
     terms = _order(deg, "a polynomial") + 1
     if x.ndim != 1 or not x.size:
         raise TypeError(f"x must be a vector that is not empty, but has the shape {x.shape}")
     if y.ndim > 2 or y.shape[:1] != x.shape:
         raise TypeError(f"y must be a vector or a matrix as long as x, but has the shape {y.shape}")
     if rcond is None:
-        rcond = x.size * np.finfo(x.dtype).eps
+        rcond = x.size * eps
     design = vander(x, terms)
     if w is not None:
         w = convert.as_array(w, x.device) + 0.0
@@ -208,7 +214,7 @@ def polyfit(
         design *= w[:, None]
         y *= w[:, None] if y.ndim == 2 else w
     # Columns of equal length make the problem far better conditioned.
-    norms = sqrt(fold("sum", design * design, [0]))
+    norms = sqrt(fold("sum", design * design, [0])) if x.dtype.kind == "c" else length(design, [0])
     design /= norms
     solution, residuals, rank, values = lstsq(design, y, rcond)
     coefficients = solution / (norms[:, None] if y.ndim == 2 else norms)

@@ -96,9 +96,10 @@ def length(x: ndarray, axes: Sequence[int]) -> ndarray:
     return sqrt(total) * maps.where(small, 1 / step, maps.where(large, step, plain.dtype.type(1)))
 
 
-def normalized(x: ndarray) -> tuple[ndarray, ndarray]:
-    """Each matrix divided by a power of two near its largest element, and that power."""
-    largest = fold("max", abs(x), [1, 2])[:, None, None]
+def normalized(x: ndarray, axes: Shape = (1, 2)) -> tuple[ndarray, ndarray]:
+    """`x` divided by a power of two near its largest element along the axes, and that power."""
+    kept = tuple(1 if axis in axes else extent for axis, extent in enumerate(x.shape))
+    largest = primitives.reshaped(fold("max" if x.size else "sum", abs(x), axes), kept)
     info, unsigned = np.finfo(x.dtype), np.dtype(f"u{largest.itemsize}")
     bits = views.reinterpreted(largest, unsigned) & ((1 << info.nexp) - 1 << info.nmant)
     power = views.reinterpreted(bits, largest.dtype)

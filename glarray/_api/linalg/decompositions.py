@@ -5,12 +5,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glarray._algorithms.factorizations import elimination, householder, jacobi
-from glarray._algorithms.factorizations.stacks import adjoint, identity, real
+from glarray._algorithms.factorizations.stacks import (
+    adjoint,
+    diagonal,
+    identity,
+    indices,
+    normalized,
+    real,
+    smallest_safe_square,
+)
+from glarray._algorithms.matmul import as_type
 from glarray._api._arguments import ArrayLike
 from glarray._api.linalg import _matrices
 from glarray._api.linalg._matrices import matrices, refuse, refuse_non_finite, stacked, unstacked
-from glarray._array import host, primitives
+from glarray._api.linalg._precision import CANCELLATION, wide_dtype
+from glarray._array import host, maps, primitives
 from glarray._array.core import ndarray
+from glarray._array.folds import fold
 from glarray._graph.dtypes import as_dtype
 
 
@@ -38,8 +49,14 @@ class SVDResult(NamedTuple):
 def cholesky(a: ArrayLike, /, *, upper: bool = False) -> ndarray:
     """The lower or upper Cholesky factor of positive-definite matrices, from that triangle."""
     a = matrices(a, square=True)
-    lower, pivots = elimination.cholesky(stacked(a.mT if upper else a))
-    refuse(pivots <= 0, "Matrix is not positive definite")
+    stack, wide = stacked(a.mT if upper else a), wide_dtype(a)
+    lower, pivots = elimination.cholesky(stack)
+    if wide == a.dtype:
+        refuse(pivots <= 0, "Matrix is not positive definite")
+    else:
+        least = real(diagonal(stack)) * CANCELLATION + smallest_safe_square(a)
+        if not host.read_back(fold("all", pivots > least)):
+            return as_type(cholesky(as_type(a, wide), upper=upper), a.dtype)
     return unstacked(lower.mT if upper else lower, a)
 
 
@@ -48,11 +65,15 @@ def qr(a: ArrayLike, mode: str = "reduced") -> Any:
     if mode not in ("reduced", "complete", "r", "raw"):
         raise ValueError(f"Unrecognized mode {mode!r}")
     a = matrices(a)
-    reflections = householder.factor(stacked(a))
+    # Columns near the ends of the range would overflow or vanish. Their scale bears only on R.
+    columns, scales = normalized(stacked(a), (1,))
+    reflections = householder.factor(columns)
     if mode == "raw":
-        return unstacked(reflections.packed.mT, a), unstacked(reflections.taus, a, 1)
+        (i, j), packed = indices(a), reflections.packed
+        packed = maps.where(i <= j, packed * scales, packed)
+        return unstacked(packed.mT, a), unstacked(reflections.taus, a, 1)
     inner = a.shape[-2] if mode == "complete" else min(a.shape[-2:])
-    r = unstacked(reflections.r(inner), a)
+    r = unstacked(reflections.r(inner) * scales, a)
     return r if mode == "r" else QRResult(unstacked(reflections.q(inner), a), r)
 
 

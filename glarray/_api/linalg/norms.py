@@ -8,6 +8,7 @@ from glarray._algorithms.factorizations.stacks import identity, length
 from glarray._algorithms.matmul import as_type
 from glarray._api._arguments import ArrayLike, Axes, as_axes
 from glarray._api.linalg._matrices import inexact_dtype, matrices
+from glarray._api.linalg._precision import widened
 from glarray._api.linalg.decompositions import svdvals
 from glarray._api.linalg.solving import solve_unchecked
 from glarray._array import convert, maps, primitives, views
@@ -43,8 +44,8 @@ def _of_matrices(x: ndarray, axes: Shape, order: Order) -> ndarray:
     last = (x.ndim - 2,)
     if order == "nuc":
         return fold("sum", svdvals(x), last)
-    if order in (2, -2):
-        return _extreme(svdvals(x), last, float(order))
+    if order in (2, -2):  # the smallest value has the rounding error of the largest
+        return _extreme(svdvals(x if order == 2 else widened(x)), last, float(order))
     if order in (1, -1, math.inf, -math.inf):
         sums = fold("sum", abs(x.mT if order in (1, -1) else x), [x.ndim - 1])
         return _extreme(sums, last, float(order))
@@ -88,7 +89,8 @@ def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: Order = "fro") 
 def cond(x: ArrayLike, p: Order = None) -> ndarray:
     """The condition number in the matrix norm `p`, by default 2. It is infinite if singular."""
     spectral = p is None or p in (2, -2)
-    a = matrices(x, square=not spectral)
+    given = matrices(x, square=not spectral)
+    a = widened(given)
     if 0 in a.shape[-2:]:
         raise LinAlgError("cond is not defined on empty arrays")
     if spectral:
@@ -98,4 +100,5 @@ def cond(x: ArrayLike, p: Order = None) -> ndarray:
         inverse, _ = solve_unchecked(a, identity(a, a.shape[-2:]))
         ratio = matrix_norm(a, ord=p) * matrix_norm(inverse, ord=p)
     has_nan = fold("any", maps.unary("isnan", a), [a.ndim - 2, a.ndim - 1])
-    return primitives.as_scalar(maps.where(maps.unary("isnan", ratio) & ~has_nan, math.inf, ratio))
+    ratio = maps.where(maps.unary("isnan", ratio) & ~has_nan, math.inf, ratio)
+    return primitives.as_scalar(as_type(ratio, real_dtype(given.dtype)))

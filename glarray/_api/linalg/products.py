@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
+from itertools import accumulate, repeat
 
 from numpy.linalg import LinAlgError
 
@@ -25,12 +26,11 @@ def matrix_power(a: ArrayLike, n: int) -> ndarray:
         raise TypeError("exponent must be an integer") from None
     if n == 0:
         return identity(a, a.shape)
-    result = base = inv(a) if n < 0 else primitives.copied(a)
-    for bit in f"{abs(n):b}"[1:]:
-        result = result @ result
-        if bit == "1":
-            result = result @ base
-    return result
+    # From the lowest bit up, so that the powers on the way, which may overflow, are NumPy's.
+    base = inv(a) if n < 0 else primitives.copied(a)
+    squares = accumulate(repeat(base), lambda square, _: square @ square)
+    bits = reversed(f"{abs(n):b}")
+    return reduce(operator.matmul, (x for bit, x in zip(bits, squares, strict=False) if bit == "1"))
 
 
 def multi_dot(arrays: Sequence[ArrayLike], *, out: ndarray | None = None) -> ndarray:
