@@ -2,6 +2,10 @@
 
 Stockham's algorithm makes one pass for each factor of the length and needs no reordering. `sign` is
 that of the exponent, and the result is multiplied by `scale`.
+
+A scale below one can come neither last, since the sums might overflow, nor first, since small
+values might underflow. Each pass then divides by about its radix, and the rest of the scale is
+last. Those divisors are powers of two, so they round nothing.
 """
 
 import math
@@ -20,6 +24,9 @@ from glarray._graph.limits import MAX_INDEX
 _COMBINED_RADIX = 16
 _LARGEST_PRIME = 61
 
+# Room for steps that can enlarge values before a scale below one has come to bear.
+_HEADROOM = 16
+
 _SWAP_LAST = 0, 1, 3, 2
 
 
@@ -32,15 +39,20 @@ def transform(x: ndarray, sign: int, scale: float = 1.0) -> ndarray:
     portable = _radices(length // math.prod(shared))
     if portable is None:
         return _by_convolution(x, sign, scale)
+    shrinks = scale < 1
+    divisors = {n: 1 << (n - 1).bit_length() if shrinks else 1 for n in (*shared, *portable)}
+    scale *= math.prod(divisors[radix] for radix in (*shared, *portable))
     for radix in shared:
-        x = fourier_tuned.complex_pass(x, radix, done, sign, scale if done == 1 else 1.0)
+        last = done * radix == length
+        x = fourier_tuned.complex_pass(x, radix, done, sign, scale if last else 1.0, shrinks)
         done *= radix
-    if portable:
-        roots = _roots(_counting(length, 4 * length, x.device), length, sign, x.dtype)
-        for radix in portable:
-            x = _pass(x, roots, radix, done)
-            done *= radix
-    return x if shared else _scaled(x, scale)
+    if not portable:
+        return x
+    roots = _roots(_counting(length, 4 * length, x.device), length, sign, x.dtype)
+    for radix in portable:
+        x = _pass(x, _scaled(roots, 1 / divisors[radix]), radix, done)
+        done *= radix
+    return _scaled(x, scale)
 
 
 def from_real(x: ndarray, scale: float) -> ndarray:
@@ -58,8 +70,8 @@ def from_real(x: ndarray, scale: float) -> ndarray:
     pairs = views.transposed(primitives.reshaped(x, (outer, length // 2, 2, inner)), _SWAP_LAST)
     if not pairs._layout.contiguous or pairs._offset % 2:
         pairs = primitives.copied(pairs)
-    packed = transform(memory.viewed_as(pairs, dtype)[..., 0], -1, scale / 2)
-    return _mirrored(convert.joined([packed, packed[:, :1]], 1, dtype), -1)
+    packed = transform(memory.viewed_as(pairs, dtype)[..., 0], -1, scale)
+    return _mirrored(convert.joined([packed, packed[:, :1]], 1, dtype) * 0.5, -1)
 
 
 def to_real(x: ndarray, length: int, scale: float) -> ndarray:
@@ -71,7 +83,9 @@ def to_real(x: ndarray, length: int, scale: float) -> ndarray:
     if length % 2:
         halves = [_with_real_bins(x, [0]), maps.unary("conj", x[:, :0:-1])]
         return primitives.cast(transform(convert.joined(halves, 1, x.dtype), 1, scale), dtype)
-    packed = transform(_mirrored(_with_real_bins(x, [0, length // 2]), 1)[:, :-1], 1, scale)
+    room = _HEADROOM if scale < 1 else 1
+    x = _scaled(_with_real_bins(x, [0, length // 2]), 1 / room)
+    packed = transform(_mirrored(x, 1)[:, :-1], 1, scale * room)
     pairs = views.transposed(memory.viewed_as(packed[..., None], dtype), _SWAP_LAST)
     return primitives.reshaped(pairs, (outer, length, inner))
 
@@ -120,9 +134,10 @@ def _by_convolution(x: ndarray, sign: int, scale: float) -> ndarray:
     wrapped = primitives.overlay(
         resized(chirp, padded), chirp[:, :0:-1], (0, padded - length + 1, 0)
     )
-    response = transform(maps.unary("conj", wrapped), -1)
+    room = _HEADROOM if scale < 1 else 1
+    response = transform(_scaled(maps.unary("conj", wrapped), 1 / room), -1)
     spectrum = transform(resized(x * chirp, padded), -1, 1 / padded) * response
-    return resized(transform(spectrum, 1, scale), length) * chirp
+    return resized(transform(spectrum, 1, scale * room), length) * chirp
 
 
 def _mirrored(x: ndarray, sign: int) -> ndarray:

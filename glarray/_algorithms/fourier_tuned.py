@@ -38,18 +38,26 @@ def takes_real_rows(shape: Shape, dtype: DType) -> bool:
     )
 
 
-def complex_pass(x: ndarray, radix: int, done: int, sign: int, scale: float) -> ndarray:
-    """Join transforms of `done` points, a power of two, `radix` at a time."""
+def complex_pass(
+    x: ndarray, radix: int, done: int, sign: int, scale: float, shrinks: bool
+) -> ndarray:
+    """Join transforms of `done` points, a power of two, `radix` at a time.
+
+    A pass that `shrinks` also divides by the radix, stage by stage.
+    """
     _, length, inner = x.shape
     strides = length // radix * inner, done * inner
-    return _launch(x, x.dtype, x.shape, radix, x.size // radix, sign, scale, done, strides)
+    return _launch(x, x.dtype, x.shape, radix, x.size // radix, sign, scale, shrinks, done, strides)
 
 
 def real_rows(x: ndarray, dtype: DType, length: int, scale: float) -> ndarray:
     """From real rows of this length to half of their spectra in `dtype`, or back."""
     rows, forward = x.shape[0], dtype.kind == "c"
     shape = rows, length // 2 + 1 if forward else length, 1
-    return _launch(x, dtype, shape, length // 2, rows, -1 if forward else 1, scale)
+    radix, shrinks = length // 2, scale < 1
+    if shrinks:  # the kernel divides by the radix, and a spectrum by four before it is mirrored
+        scale *= radix if forward else 4 * radix
+    return _launch(x, dtype, shape, radix, rows, -1 if forward else 1, scale, shrinks)
 
 
 def _launch(
@@ -60,6 +68,7 @@ def _launch(
     columns: int,
     sign: int,
     scale: float,
+    shrinks: bool,
     done: int = 1,
     strides: tuple[int, int] = (1, 1),
 ) -> ndarray:
@@ -84,6 +93,7 @@ def _launch(
     defines: dict[str, int | str] = {
         "TILE_BITS": tile_bits,
         "FROM_REAL": int(from_real),
+        "SHRINKS": int(shrinks),
         "TO_REAL": int(to_real),
         "SCALE": "uvec2(SCALE_LOW, SCALE_HIGH)" if len(scale_words) > 1 else "SCALE_LOW",
     }

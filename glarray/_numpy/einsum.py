@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from glarray._algorithms.matmul import matrix_product
+from glarray._algorithms.matmul import as_type, matrix_product
 from glarray._api._arguments import DTypeLike, delivered
 from glarray._api.linear_algebra import as_factors
 from glarray._api.statistics import sum as total
 from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
+from glarray._graph.dtypes import FLOAT16, FLOAT32, DType
 from glarray._graph.layout import CACHE_SIZE, Shape
 
 __all__ = ["einsum", "einsum_path"]
@@ -24,6 +25,11 @@ _Labels: TypeAlias = tuple[int, ...]
 """A letter is its position in `_LETTERS`. The axes of an ellipsis count back from -1."""
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
+
+# Unless asked to optimize, products go from left to right, as NumPy's do, so that none overflows
+# where NumPy's does not. Another order has to save this share of the work, and this many products.
+_SHARE_SAVED = 0.5
+_PRODUCTS_SAVED = 1 << 20
 
 
 class _Term(NamedTuple):
@@ -57,7 +63,7 @@ def einsum(
     order: str = "K",
     casting: str = "safe",
 ) -> ndarray:
-    """The sum of products that subscripts describe. An order is chosen even without `optimize`."""
+    """The sum of products that subscripts describe. A much cheaper order needs no `optimize`."""
     if order not in ("C", "F", "A", "K"):
         raise ValueError(f"order must be one of 'C', 'F', 'A' or 'K', not {order!r}")
     subscripts, values = _split(operands)
@@ -67,15 +73,11 @@ def einsum(
     arrays = as_factors("einsum", values, dtype, casting)
     inputs, output, extents = _parse(subscripts, tuple(x.shape for x in arrays))
     terms = [_term(x, labels, extents) for x, labels in zip(arrays, inputs, strict=True)]
-    for step in _path(terms, output, extents, optimize):
-        group = [terms.pop(position) for position in sorted(step, reverse=True)][::-1]
-        while len(group) > 1:
-            needed = {*output, *(n for term in (*terms, *group[2:]) for n in term.labels)}
-            group[:2] = [_contracted(group[0], group[1], needed, extents)]
-        terms += group
-    if len(terms) > 1:
-        raise ValueError(f"the einsum path {optimize} leaves {len(terms)} operands uncontracted")
-    result = terms[0].summed_to(output).aligned(output)
+    common, device = arrays[0].dtype, arrays[0].device
+    if len(terms) > 1 and 0 in extents.values():  # there are no products, not even of infinities
+        result = primitives.constant(0, common, tuple(extents[n] for n in output), device)
+    else:
+        result = as_type(_evaluated(terms, output, extents, optimize), common)
     if order == "C":
         result = primitives.copied(result)
     elif order == "F":
@@ -164,6 +166,47 @@ def _term(x: ndarray, labels: _Labels, extents: dict[int, int]) -> _Term:
     return _Term(view, tuple(strides))
 
 
+def _working_dtype(terms: list[_Term], output: _Labels, optimize: Any) -> DType:
+    """A wider one if partial results go on to be multiplied. NumPy's single loop has none."""
+    x, labels = terms[0].array, [set(term.labels) - set(output) for term in terms]
+    if x.dtype.kind not in "fc" or (len(terms) <= 2 and labels[0] == labels[-1]):
+        return x.dtype
+    if x.dtype == FLOAT16:
+        return FLOAT32
+    return convert.promoted(x.dtype, x.device._float) if any(labels) and not optimize else x.dtype
+
+
+def _evaluated(
+    terms: list[_Term], output: _Labels, extents: dict[int, int], optimize: Any
+) -> ndarray:
+    dtype = _working_dtype(terms, output, optimize)
+    terms = [_Term(as_type(array, dtype), labels) for array, labels in terms]
+    for step in _path(terms, output, extents, optimize):
+        group = [terms.pop(position) for position in sorted(step, reverse=True)][::-1]
+        while len(group) > 1:
+            needed = {*output, *(n for term in (*terms, *group[2:]) for n in term.labels)}
+            group[:2] = [_contracted(group[0], group[1], needed, extents)]
+        terms += group
+    if len(terms) > 1:
+        raise ValueError(f"the einsum path {optimize} leaves {len(terms)} operands uncontracted")
+    return terms[0].summed_to(output).aligned(output)
+
+
+def _products(
+    path: Sequence[Sequence[int]], terms: list[_Term], output: _Labels, extents: dict[int, int]
+) -> int:
+    """How many multiplications a path takes."""
+    count, pending = 0, [set(term.labels) for term in terms]
+    for step in path:
+        group = [pending.pop(position) for position in sorted(step, reverse=True)][::-1]
+        while len(group) > 1:
+            labels = group[0] | group[1]
+            count += math.prod(extents[label] for label in labels)
+            group[:2] = [labels & set(output).union(*pending, *group[2:])]
+        pending += group
+    return count
+
+
 def _path(
     terms: list[_Term], output: _Labels, extents: dict[int, int], optimize: Any
 ) -> Sequence[Sequence[int]]:
@@ -171,9 +214,13 @@ def _path(
     if isinstance(optimize, list | tuple) and optimize[0] == "einsum_path":
         return optimize[1:]
     if optimize is None or isinstance(optimize, bool):
+        in_order = [range(len(terms))]
         if len(terms) <= 2:
-            return [range(len(terms))]
-        optimize = "greedy"
+            return in_order
+        greedy = _path(terms, output, extents, "greedy")
+        plain, least = (_products(path, terms, output, extents) for path in (in_order, greedy))
+        pays = plain - least >= max(_SHARE_SAVED * plain, _PRODUCTS_SAVED)
+        return greedy if optimize or pays else in_order
     # NumPy's default limit on memory would leave it to one loop over many operands.
     strategy = (optimize, sys.maxsize) if isinstance(optimize, str) else tuple(optimize)
     letters = dict(zip(extents, _LETTERS, strict=False))

@@ -216,12 +216,18 @@ def _gaps(coordinates: ndarray, length: int) -> ndarray:
 
 def _parabola_slope(y: ndarray, gaps: Any, point: int) -> ndarray:
     """The slope at point 0, 1 or 2 of the parabola through each three neighbours."""
-    g, h = (gaps[:-1], gaps[1:]) if getattr(gaps, "ndim", 0) else (gaps, gaps)
-    steps = diff(y)
-    before, after = steps[..., :-1] / g, steps[..., 1:] / h
-    # A parabola has the slope of a chord halfway along it, and the slope changes linearly.
-    share = (-g, g, 2.0 * h + g)[point] / (1.0 * g + h)
-    return (1 - share) * before + share * after
+    # A weight for each value, since differences of the values can overflow or be inf - inf.
+    if getattr(gaps, "ndim", 0):
+        g, h = gaps[:-1], gaps[1:]
+        spans = g * (g + h), g * h, h * (g + h)
+        if point == 1:
+            shares = -h, h - g, g
+        else:
+            shares = (-(2.0 * g + h), g + h, -g) if point == 0 else (h, -(g + h), 2.0 * h + g)
+    else:
+        spans, shares = (gaps,) * 3, (-1.5, 2.0, -0.5) if point == 0 else (0.5, -2.0, 1.5)
+    a, b, c = (share / span for share, span in zip(shares, spans, strict=True))
+    return a * y[..., :-2] + b * y[..., 1:-1] + c * y[..., 2:]
 
 
 def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: ArrayLike = 1.0, axis: int = -1) -> ndarray:
@@ -272,7 +278,7 @@ def i0(x: ArrayLike) -> ndarray:
     limit = -math.log(tolerance) / 2
     near = _series(lambda k: 1 / k**2, size * size / 4, limit**2 / 4, tolerance)
     far = _series(lambda k: (2 * k - 1) ** 2 / (8 * k), 1 / size, 1 / limit, tolerance)
-    far = exp(size) * (far / sqrt(2 * math.pi * size))
+    far = exp(size) * (far / math.sqrt(2 * math.pi) / sqrt(size))
     return primitives.cast(where(size <= limit, near, far), x.dtype)
 
 

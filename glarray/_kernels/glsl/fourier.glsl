@@ -3,7 +3,8 @@
 // A group holds a tile of 2^TILE_BITS elements, eight to an invocation: as many columns as fit,
 // each of which is one small transform. Point p of column c is element (p << COLUMN_BITS) + c.
 // In the input a column's points lie IN_STRIDE apart, and in the result OUT_STRIDE.
-// An inverse transform is the forward one between two conjugations.
+// An inverse transform is the forward one between two conjugations. If the pass SHRINKS, each
+// stage divides by its radix before it adds, so that no sum overflows.
 
 // @routine unit_root_$t for c64 c128
 // @needs sin_series_$r cos_series_$r QUARTER_TURN_$r
@@ -20,6 +21,13 @@ $T unit_root_$t(uint phase) {
 // @routine rotated_$t for c64 c128
 $T rotated_$t($T z, $T root) {
     return $T(fma(z.x, root.x, -z.y * root.y), fma(z.x, root.y, z.y * root.x));
+}
+
+// @routine fourier_scaled_$t for c64 c128
+// Without `precise`, compilers turn a * f + b * f into (a + b) * f, which can overflow.
+$T fourier_scaled_$t($T z, $T factors) {
+    precise $T scaled = z * factors;
+    return scaled;
 }
 
 // @routine butterfly_$t for c64 c128
@@ -44,7 +52,7 @@ uint fourier_slot(uint element) { return element ^ (element >> 4 ^ element >> 8)
 uint fourier_row_slot(uint row, uint point) { return fourier_slot((point << COLUMN_BITS) + row); }
 
 // @routine fourier_stage_$t for c64 c128
-// @needs fourier_tile_$t fourier_slot unit_root_$t rotated_$t butterfly_$t
+// @needs fourier_tile_$t fourier_slot unit_root_$t rotated_$t butterfly_$t fourier_scaled_$t
 // Joins transforms of 2^done points, 2^bits at a time. Only the first stage may have bits < 3, and
 // then the bits `apart` of an element's number e say which of several transforms it belongs to.
 // The eight values are not an array: NVIDIA rounds a local array of doubles to float32 unless it
@@ -52,6 +60,7 @@ uint fourier_row_slot(uint row, uint point) { return fourier_slot((point << COLU
 #define EACH_ELEMENT(action) action(v0, 0u); action(v1, 1u); action(v2, 2u); action(v3, 3u); \
     action(v4, 4u); action(v5, 5u); action(v6, 6u); action(v7, 7u)
 #define FETCH(v, e) $T v = fourier_tile_$t[fourier_slot(member) ^ fourier_slot(e * team)]
+#define SHRINK(v, e) v = fourier_scaled_$t(v, $T(share))
 #define TWIDDLE(v, e) if (e > 0u) v = rotated_$t(v, unit_root_$t(e * phase))
 #define PUT_BACK(v, e) \
     fourier_tile_$t[first ^ (e & 1u) * moves.x ^ (e >> 1 & 1u) * moves.y ^ (e >> 2) * moves.z] = v
@@ -61,6 +70,10 @@ void fourier_stage_$t(uint bits, uint done) {
     uint member = gl_LocalInvocationID.x, span_bits = done + COLUMN_BITS;
     uint within = (1u << span_bits) - 1u, apart = (8u >> bits) - 1u;
     EACH_ELEMENT(FETCH);
+#if SHRINKS
+    $R share = $R(8u >> bits) * 0.125$F;
+    EACH_ELEMENT(SHRINK);
+#endif
     if (done > 0u) {
         uint phase = (member & within) >> COLUMN_BITS << 29u - done;
         EACH_ELEMENT(TWIDDLE);
@@ -160,7 +173,7 @@ void fourier_store_$t($T factors) {
 }
 
 // @routine fourier_exchange_halves_$t for c64 c128
-// @needs fourier_tile_$t fourier_row_slot fourier_mirror_$t
+// @needs fourier_tile_$t fourier_row_slot fourier_mirror_$t fourier_scaled_$t
 // Loads or stores rows of 2^BITS + 1 frequencies, which are half of a real sequence's spectrum.
 void fourier_exchange_halves_$t($T factors) {
     uint points = 1u << BITS, middle = points >> 1;
@@ -172,16 +185,18 @@ void fourier_exchange_halves_$t($T factors) {
         uvec2 slots = uvec2(fourier_row_slot(row, k), fourier_row_slot(row, -k & points - 1u));
 #if TO_REAL
         start += OFFSET0;
-        $T low = a0[start + k] * factors, high = a0[start + points - k] * factors;
+        $T low = fourier_scaled_$t(a0[start + k], factors);
+        $T high = fourier_scaled_$t(a0[start + points - k], factors);
         if (k == 0u) {
             low.y = high.y = 0.0$F;
-            fourier_tile_$t[fourier_row_slot(row, middle)] = 2.0$F * a0[start + middle];
+            fourier_tile_$t[fourier_row_slot(row, middle)] = 2.0$F * factors.x * a0[start + middle];
         }
         fourier_mirror_$t(low, high, k);
         fourier_tile_$t[slots.y] = high;
         fourier_tile_$t[slots.x] = low;
 #else
-        $T low = fourier_tile_$t[slots.x] * factors, high = fourier_tile_$t[slots.y] * factors;
+        $T low = fourier_scaled_$t(fourier_tile_$t[slots.x], factors);
+        $T high = fourier_scaled_$t(fourier_tile_$t[slots.y], factors);
         fourier_mirror_$t(low, high, k);
         result[start + k] = low;
         result[start + points - k] = high;
@@ -199,7 +214,7 @@ void fourier_pass_$t() {
     $T signs = $T(1.0$F, INVERSE != 0u ? -1.0$F : 1.0$F);
     $R scale = decode_$r(SCALE);
 #if TO_REAL
-    fourier_exchange_halves_$t(signs);
+    fourier_exchange_halves_$t(SHRINKS != 0 ? 0.25$F * signs : signs);
 #else
     fourier_load_$t(signs);
 #endif
