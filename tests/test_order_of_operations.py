@@ -87,6 +87,19 @@ def test_differences_stay_in_range(dtype, either_form):
     check(program, np.array([big, *np.tile([0, big, big, 0, -big, -big], 20)], dtype))
 
 
+@pytest.mark.parametrize("bins", [2, 100])
+def test_sums_by_key_stay_in_range(bins):
+    def program(xp, x, keys):
+        totals = xp.zeros(bins, x.dtype)
+        xp.add.at(totals, keys, x)
+        counted = xp.bincount(keys, x, bins), xp.histogram(keys, bins, (0, bins), weights=x)[0]
+        return totals, counted, xp.add.reduceat(x[2:5], [0])
+
+    x = np.tile([-1, 0, 1, 1, -1, 0], 101) * 1.5 * 2.0**1023
+    check(program, np.append(x, [0.1, np.inf]), np.append(np.zeros(x.size, int), [1, 1]))
+    check(program, np.append(x, [0.1, 1e-300]), np.append(np.zeros(x.size, int), [1, 1]))
+
+
 def test_a_difference_starts_from_its_first_term():
     x = np.float32([[1e8, 1e8, 1], [-0.0, -0.0, 0], [-0.0, 0, 0], [np.inf, 3e38, 3e38]])
     check(lambda xp, x: xp.subtract.reduce(x, 1), x)

@@ -5,6 +5,7 @@ import math
 from glarray._algorithms.sorting import order_by
 from glarray._array import lines, maps, primitives, tuned, views, writes
 from glarray._array.core import ndarray
+from glarray._array.folds import summed_in_range
 from glarray._array.scan import Operation, combined, scan
 from glarray._graph.dtypes import INT32, UINT32, as_dtype
 
@@ -30,11 +31,14 @@ def reduce_by_key(op: Operation, keys: ndarray, values: ndarray, initial: ndarra
     place = lines.counting(keys.size, keys.device)
     is_first = (place == 0) | (primitives.rolled(keys, (1 % keys.size,)) != keys)
     is_last = (place == keys.size - 1) | (primitives.rolled(keys, (keys.size - 1,)) != keys)
-    # The initial value goes in first, since the values alone may overflow where it would not.
-    values = lines.rows_at(values, order)
     is_first = primitives.reshaped(is_first, (keys.size,) + (1,) * (initial.ndim - 1))
-    values = maps.where(is_first, combined(op, lines.rows_at(initial, keys), values), values)
-    totals = scan(op, values, 0, segments=keys)
+
+    def running(starts: ndarray, terms: ndarray) -> ndarray:
+        # The initial value goes in first, since the values alone may overflow where it would not.
+        return scan(op, maps.where(is_first, combined(op, starts, terms), terms), 0, segments=keys)
+
+    operands = lines.rows_at(initial, keys), lines.rows_at(values, order)
+    totals = summed_in_range(running, *operands) if op == "add" else running(*operands)
     _write_rows(result, maps.where(is_last, keys, -1), totals)
     return result
 

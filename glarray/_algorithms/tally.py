@@ -3,7 +3,7 @@
 from glarray._algorithms.segments import reduce_by_key
 from glarray._array import lines, maps, primitives, tuned, views, writes
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
+from glarray._array.folds import fold, summed_in_range
 from glarray._graph.dtypes import INT64, UINT32
 
 # Up to this many bins, a pass over the keys for each is quicker than sorting them.
@@ -24,7 +24,7 @@ def tally(keys: ndarray, bins: int, weights: ndarray | None = None) -> ndarray:
         return primitives.cast(count(keys, bins), INT64)
     if bins <= _FEW_BINS:
         own = keys == lines.counting(bins, keys.device, trailing=1)
-        return fold("sum", maps.where(own, weights, 0), [1])
+        return summed_in_range(lambda w: fold("sum", maps.where(own, w, 0), [1]), weights)
     nothing = primitives.constant(0, weights.dtype, (bins,), keys.device)
     return reduce_by_key("add", keys, weights, nothing)
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from glarray._algorithms.segments import reduce_by_key
-from glarray._array import convert, host, lines, maps, primitives, scaling, views, writes
+from glarray._array import convert, host, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
-from glarray._array.folds import anywhere, fold
+from glarray._array.folds import anywhere, fold, summed_in_range
 from glarray._array.keys import check_bounds
 from glarray._array.scan import scan
 from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType
@@ -27,6 +27,8 @@ REORDERABLE = frozenset({*_FOLD_OF, *_NEUTRAL})
 _MODULAR = frozenset({"add", "subtract", "multiply", "bitwise_and", "bitwise_or", "bitwise_xor"})
 # NumPy reduces float16 by these ops in float32, and rounds once.
 _ARITHMETIC = frozenset({"add", "subtract", "multiply", "divide"})
+# This many subtractions make one small kernel, and round as NumPy's do.
+_FEW_STEPS = 8
 
 
 def fold_of(op: str) -> str | None:
@@ -46,10 +48,10 @@ def reduce(
     result = primitives.copied(views.broadcast(start, rows.shape[1:]))
     if not rows.size:
         return result
-    if op == "subtract":
+    if op == "subtract" and len(rows) > _FEW_STEPS:
         rows = rows if mask is None else maps.where(mask, rows, 0)
-        terms = convert.joined([result[None], rows], 0, rows.dtype)
-        return primitives.copied(_running_difference(terms, 0)[-1])
+        terms = convert.joined([result[None], -rows], 0, rows.dtype)
+        return summed_in_range(lambda terms: fold("sum", terms, [0]), terms)
     if op in _NEUTRAL:
         rows = rows if mask is None else maps.where(mask, rows, _NEUTRAL[op])
         return function(result, scan(op, rows, 0)[-1])
@@ -63,15 +65,10 @@ def accumulate(op: str, function: Function, x: ndarray, axis: int) -> ndarray:
     if op in REORDERABLE or not x.size:
         return scan(op, x, axis)
     if op == "subtract":
-        return _running_difference(x, axis)
+        is_first = lines.counting(x.shape[axis], x.device, x.ndim - axis - 1) == 0
+        return summed_in_range(lambda terms: scan("add", terms, axis), maps.where(is_first, x, -x))
     steps = (views.sliced(x, axis, index, index + 1) for index in range(x.shape[axis]))
     return convert.joined(list(itertools.accumulate(steps, function)), axis, x.dtype)
-
-
-def _running_difference(x: ndarray, axis: int) -> ndarray:
-    is_first = lines.counting(x.shape[axis], x.device, x.ndim - axis - 1) == 0
-    terms = maps.where(is_first, x, -x)
-    return scaling.summed_in_range(lambda terms: scan("add", terms, axis), terms)
 
 
 def reduce_slices(op: str, function: Function, rows: ndarray, indices: Any) -> ndarray:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from glarray._api._arguments import ArrayLike, delivered
-from glarray._api.ufunc import ufunc
+from glarray._api.ufunc import ufunc, weak_operands
 from glarray._array import primitives, views, writes
-from glarray._array.convert import as_array
+from glarray._array.convert import as_array, promoted
 from glarray._array.core import ndarray
 from glarray._array.maps import binary, unary
 from glarray._graph.dtypes import real_dtype
@@ -143,7 +143,14 @@ def clip(
     final = options if out is None else {**options, "out": out}
     if max is None:
         return maximum(x, x if min is None else min, **final)
-    return minimum(x if min is None else maximum(x, min, **options), max, **final)
+    if min is None:
+        return minimum(x, max, **final)
+    # All three are promoted together, or the lower bound would have to fit the dtype of `x`.
+    x, min, max = weak_operands((x, min, max))
+    common = promoted(*(v.dtype if isinstance(v, ndarray) else type(v)() for v in (x, min, max)))
+    if common != x.dtype and options.get("dtype") is None:
+        x = primitives.cast(x, common)
+    return minimum(maximum(x, min, **options), max, **final)
 
 
 @ufunc

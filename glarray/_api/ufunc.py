@@ -13,7 +13,7 @@ from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_outp
 from glarray._array import convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import DType, as_dtype
+from glarray._graph.dtypes import BOOL, DType, as_dtype
 
 __all__ = ["ufunc"]
 
@@ -78,7 +78,7 @@ class ufunc(Generic[_Result]):
         if order not in ("K", "C", None):
             raise ValueError(f"results are always in C order, so order={order!r} is not supported")
         targets = self._targets(None if out is ... else out)
-        operands = _operands(values)
+        operands = weak_operands(values)
         if casting == "equiv":  # no scalar is weak here, and one would crash NumPy's resolve_dtypes
             operands = convert.as_arrays(*operands)
         takes = self._rules.resolve_dtypes(
@@ -87,7 +87,8 @@ class ufunc(Generic[_Result]):
             + (None if dtype is None else as_dtype(dtype),) * self.nout,
             casting=casting,
         )
-        if dtype is not None:
+        # A comparison's dtype is that of its result alone, and it takes any Python integer.
+        if dtype is not None and not (takes[-1] == BOOL and takes[0].kind in "iu"):
             operands = list(map(_converted, operands, takes))
         mask = None if where is True else statistics.as_mask(where, convert.device_of(*values))
         if mask is not None and self._op == "pow" and takes[1].kind == "i":
@@ -257,12 +258,12 @@ def _at_operand(b: ArrayLike, a: ndarray) -> ndarray:
 
 def as_operands(name: str, *values: ArrayLike) -> list[ndarray]:
     """The operands of one of NumPy's ufuncs as arrays, in the dtypes that it computes in."""
-    rules, operands, device = getattr(np, name), _operands(values), convert.device_of(*values)
+    rules, operands, device = getattr(np, name), weak_operands(values), convert.device_of(*values)
     takes = rules.resolve_dtypes((*map(_kind, operands), *[None] * rules.nout))
     return [convert.as_array(x, device) for x in map(_converted, operands, takes)]
 
 
-def _operands(values: Sequence[ArrayLike]) -> list[Any]:
+def weak_operands(values: Sequence[ArrayLike]) -> list[Any]:
     """Arrays, apart from Python's numbers, which take the dtype of what they meet."""
     device = convert.device_of(*values)
     return [x if type(x) in _WEAK else convert.as_array(x, device) for x in values]
@@ -274,7 +275,10 @@ def _kind(operand: Any) -> Any:
 
 def _converted(operand: Any, dtype: DType) -> Any:
     if not isinstance(operand, ndarray):
-        return dtype.type(operand)
+        if type(operand) is int or np.can_cast(type(operand), dtype, "same_kind"):
+            return dtype.type(operand)
+        with np.errstate(all="ignore"):  # an unsafe cast, which is that of an array
+            return np.asarray(operand).astype(dtype)[()]
     writes.warn_if_discarding(operand.dtype, dtype)
     return operand if operand.dtype == dtype else primitives.cast(operand, as_dtype(dtype))
 

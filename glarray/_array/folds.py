@@ -1,15 +1,16 @@
 """Recording reductions, in as many passes as their length calls for."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from glarray._array import convert, host, maps, primitives, scaling, views
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import INT64, DType
+from glarray._graph.dtypes import FLOAT16, INT64, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.limits import MAX_INDEX, Limits
 from glarray._graph.node import Form, Kind, Reduction, constant_form, form_of
@@ -69,6 +70,21 @@ def product(x: ndarray, axes: Sequence[int], initial: ndarray | None = None) -> 
         x = fraction * x
         sums.append(exponent)
     return scaling.scaled(x, sum(sums[1:], sums[0])) if sums else primitives.copied(x)
+
+
+def summed_in_range(total: Callable[..., ndarray], *terms: ndarray) -> ndarray:
+    """`total(*terms)`, whose partial sums cannot overflow in any order.
+
+    Terms that are large enough for that are scaled down first, and finding out takes a pass.
+    """
+    dtype = terms[0].dtype
+    if dtype.kind not in "fc" or dtype == FLOAT16 or not terms[0].size:  # float16 adds as float32
+        return total(*terms)
+    safe = np.finfo(dtype).maxexp - sum(x.size for x in terms).bit_length()
+    excess: Any = 0
+    for x in terms:
+        excess = maps.binary("maximum", excess, fold("max", scaling.split(x)[1]) - safe)
+    return scaling.scaled(total(*(scaling.scaled(x, -excess) for x in terms)), excess)
 
 
 def anywhere(condition: ndarray) -> bool:

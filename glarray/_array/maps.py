@@ -203,6 +203,8 @@ def _is_integer(value: Any) -> bool:
 
 def _power(recipe: _Recipe, base: Any, exponent: Any) -> ndarray:
     result = recipe.form.result
+    if type(exponent) is int:
+        words_of(exponent, result.dtype)  # which raises if the dtype cannot hold it
     if result.dtype.kind == "i" and result.size and _has_negative(exponent):
         raise ValueError("Integers to negative integer powers are not allowed.")
     if isinstance(base, ndarray) and type(exponent) in (int, float) and exponent in _POWERS:

@@ -4,7 +4,7 @@ import math
 import operator
 import warnings
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,9 +15,12 @@ from glarray._api.statistics import argmin, mean, std
 from glarray._array import convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.folds import anywhere, fold
-from glarray._graph.dtypes import FLOAT32, INT32, DType
+from glarray._graph.dtypes import FLOAT32, INT32, DType, defaulted
 from glarray._graph.limits import MAX_INDEX
 from glarray._numpy.quantiles import quantile
+
+_Spacing: TypeAlias = Callable[[np.ndarray, int, Any], np.ndarray]
+"""The edges of equal bins, from the data's extremes, the number of bins and the given limits."""
 
 
 class Bins(NamedTuple):
@@ -44,22 +47,27 @@ class Bins(NamedTuple):
             found = self._clipped(primitives.cast(distance * self.scale, INT32))
             is_below, is_above = x < lines.picked(edges, found), x >= lines.picked(edges, found + 1)
             found = self._clipped(found - is_below + is_above)
-        return found, (x >= edges[0]) & (x <= edges[-1])
+        return found, _in_order(edges[0], x) & _in_order(x, edges[-1])
 
     def _clipped(self, found: ndarray) -> ndarray:
         return maps.binary("minimum", maps.binary("maximum", found, 0), self.number - 1)
 
 
-def bins_for(x: ndarray, bins: ArrayLike, limits: Any) -> Bins:
+def _in_order(a: ndarray, b: ndarray) -> ndarray:
+    """`a <= b` as sorting has it, with NaN last."""
+    return (a <= b) | maps.unary("isnan", b)
+
+
+def bins_for(x: ndarray, bins: ArrayLike, limits: Any, spacing: _Spacing) -> Bins:
     """The bins that a number, a rule's name or a vector of edges asks for."""
     if x.dtype.kind == "c":
         raise TypeError("a histogram is of real numbers")
     if limits is not None:
         limits = tuple(_on_host(end)[()] if isinstance(end, ndarray) else end for end in limits)
     if isinstance(bins, str):
-        return _equal_bins(x, _number_by_rule(x, bins, limits), limits)
+        bins = _number_by_rule(x, bins, limits)
     if not (isinstance(bins, list | tuple | range) or getattr(bins, "shape", None)):
-        return _equal_bins(x, operator.index(bins), limits)
+        return _equal_bins(x, _edges(x, operator.index(bins), limits, spacing))
     edges = primitives.copied(convert.as_array(bins, x.device))
     if edges.ndim != 1:
         raise ValueError(f"the edges of bins must be a vector, not of shape {edges.shape}")
@@ -79,18 +87,19 @@ def extremes(x: ndarray) -> np.ndarray:
     return _on_host(convert.as_array([fold("min", x), fold("max", x)]))
 
 
-def _edges(x: ndarray, number: int, limits: Any) -> np.ndarray:
+def _edges(x: ndarray, number: int, limits: Any, spacing: _Spacing) -> np.ndarray:
     """Equal bins depend only on the data's extremes, and NumPy rounds and checks their edges."""
     if number * x.itemsize > min(x.device.limits.binding_bytes, MAX_INDEX):
         raise ValueError(f"{number} bins are more than the device can hold")
     ends = extremes(x) if limits is None else np.empty(0, x.dtype)
-    edges = np.histogram_bin_edges(ends, number, limits)
-    return edges if x.dtype.kind == "f" else edges.astype(x.device._float)
+    edges = spacing(ends, number, limits)
+    return (
+        edges if edges.dtype == x.dtype else edges.astype(defaulted(edges.dtype, x.device._float))
+    )
 
 
-def _equal_bins(x: ndarray, number: int, limits: Any) -> Bins:
-    edges = _edges(x, number, limits)
-    width = (float(edges[-1]) - float(edges[0])) / number
+def _equal_bins(x: ndarray, edges: np.ndarray) -> Bins:
+    width = (float(edges[-1]) - float(edges[0])) / (edges.size - 1)
     # The estimate must neither overflow nor, with the edges' own rounding, be off by two.
     precision = np.finfo(edges.dtype)
     reach = max(abs(float(edges[0])), abs(float(edges[-1])))
@@ -115,7 +124,7 @@ class _Sample(NamedTuple):
 def _number_by_rule(x: ndarray, rule: str, limits: Any) -> int:
     if rule not in _WIDTHS:
         raise ValueError(f"{rule!r} is none of the rules for bins, {list(_WIDTHS)}")
-    first, last = _edges(x, 1, limits)
+    first, last = _edges(x, 1, limits, np.histogram_bin_edges)
     if limits is not None:
         x = x[(x >= first) & (x <= last)]
         first, last = limits if limits[0] != limits[1] else (first, last)

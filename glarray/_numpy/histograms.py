@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from glarray._algorithms.matmul import as_type
 from glarray._algorithms.tally import tally
 from glarray._api._arguments import ArrayLike
@@ -90,7 +92,7 @@ def _prepared(
     if isinstance(bins, str) and weights is not None:
         raise TypeError("a rule cannot choose the bins for weighted data")
     weights, x = _weights_for(x, weights), lines.flat(x)
-    return x, bins_for(x, bins, limits), weights
+    return x, bins_for(x, bins, limits, np.histogram_bin_edges), weights
 
 
 def histogram_bin_edges(
@@ -134,12 +136,12 @@ def _columns(sample: ArrayLike) -> list[ndarray]:
 def _axis_of_points(x: ndarray, bins: ArrayLike, limits: Any) -> Bins:
     if isinstance(bins, str):
         raise TypeError("a rule chooses bins for `histogram` only")
-    # Here NumPy gives the edges the dtype of the limits rather than that of the data.
-    if limits is not None and _length(bins) is None:
-        kinds = (getattr(end, "dtype", 0.0) for end in limits)
-        dtype = convert.promoted(*kinds, 0.0)
-        x = primitives.constant(0, dtype if dtype.itemsize < 8 else x.device._float, (0,), x.device)
-    return bins_for(as_type(x, INT32) if x.dtype == BOOL else x, bins, limits)
+    return bins_for(as_type(x, INT32) if x.dtype == BOOL else x, bins, limits, _edges_for_points)
+
+
+def _edges_for_points(ends: np.ndarray, number: int, limits: Any) -> np.ndarray:
+    """Unlike those of `histogram`, these have the dtype of the limits, and may coincide."""
+    return np.histogramdd([ends], number, [limits])[1][0]
 
 
 def histogramdd(
