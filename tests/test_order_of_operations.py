@@ -78,7 +78,7 @@ def test_products_read_nothing_back():
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "complex64"])
-def test_differences_stay_in_range(dtype, either_form):
+def test_differences_stay_in_range(dtype):
     def program(xp, x):
         f = xp.subtract
         return f.reduce(x), f.accumulate(x), f.reduce(x[1:], initial=big, where=x[1:] != 0)
@@ -105,7 +105,7 @@ def test_a_difference_starts_from_its_first_term():
     check(lambda xp, x: xp.subtract.reduce(x, 1), x)
 
 
-def test_float16_is_reduced_in_float32(either_form):
+def test_float16_is_reduced_in_float32():
     def program(xp, x, y):
         quotients = xp.divide.reduce(x), xp.divide.reduceat(x, [0])
         return (

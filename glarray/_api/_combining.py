@@ -76,8 +76,9 @@ def reduce_slices(op: str, function: Function, rows: ndarray, indices: Any) -> n
     if rows.dtype == FLOAT16 and op in _ARITHMETIC:
         wide = reduce_slices(op, function, primitives.cast(rows, FLOAT32), indices)
         return primitives.cast(wide, FLOAT16)
-    if getattr(indices, "dtype", INT64).kind not in "biu":
-        raise TypeError(f"indices must be integers, not {indices.dtype}")
+    given = getattr(indices, "dtype", INT64)
+    if given.kind not in "biu":
+        raise TypeError(f"indices must be integers, not {given}")
     starts = primitives.cast(convert.as_array(indices, rows.device, INT64), INT64)
     if starts.ndim != 1:
         raise ValueError(f"indices must have one axis, not {starts.ndim}")
@@ -90,6 +91,8 @@ def reduce_slices(op: str, function: Function, rows: ndarray, indices: Any) -> n
     ends = scan("add", maps.binary("maximum", stops - starts - 1, 0), 0)
     summary = [fold("min", starts), fold("max", starts), ends[-1]]
     lowest, highest, count = host.read_back(convert.as_array(summary))
+    if lowest < 0 and given.kind == "u":
+        raise TypeError(f"the uint64 index {lowest + 2**64} cannot be cast safely to int64")
     if lowest < 0:
         raise IndexError(f"index {lowest} is negative, which reduceat does not allow")
     check_bounds(lowest, highest, 0, len(rows))
@@ -112,7 +115,10 @@ def apply_at(op: str, function: Function, x: ndarray, indices: Any, *operands: n
 
 
 def _casts_back(running: DType, stored: DType, values: ndarray) -> bool:
-    """Whether one cast at the end, in place of one after each step, changes only the rounding."""
+    """Whether one cast at the end, in place of one after each step, changes only the rounding.
+
+    Integers that are wider than the stored ones cost a readback.
+    """
     if running == stored or running.kind not in "iu" or stored.kind not in "iu":
         return running.kind == stored.kind
     return not anywhere(primitives.cast(values, stored) != values)
@@ -129,9 +135,9 @@ def _combine_rows(
         running = rows.dtype
     if (op in REORDERABLE or op == "subtract") and _casts_back(running, rows.dtype, values[0]):
         terms = primitives.cast(values[0], running)
-        starts = primitives.cast(rows, running)
         op, terms = ("add", -terms) if op == "subtract" else (op, terms)
-        return primitives.cast(reduce_by_key(op, keys, terms, starts), rows.dtype)
+        totals = reduce_by_key(op, keys, terms, primitives.cast(rows, running))
+        return primitives.cast(totals, rows.dtype)
 
     # Each round applies the earliest pending value of every key.
     count, device = keys.size, keys.device

@@ -10,6 +10,7 @@ import numpy as np
 
 from glarray._api import _combining, statistics
 from glarray._api._arguments import ArrayLike, Axes, DTypeLike, as_axes, as_output, delivered
+from glarray._api._wide_integers import has_wide_integers, rounded
 from glarray._array import convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
@@ -233,18 +234,20 @@ class ufunc(Generic[_Result]):
                 f"{self.__name__}.at takes {'no' if self.nin == 1 else 'a'} second operand"
             )
         writes.check_writable(a)
-        operands = [] if b is None else [_at_operand(b, a)]
+        operands = [] if b is None else [_at_operand(self._op, b, a)]
         _combining.apply_at(self._op, self._plain, a, indices, *operands)
 
 
 _OPTIONS = frozenset(ufunc._call.__kwdefaults__ or ())
 
 
-def _at_operand(b: ArrayLike, a: ndarray) -> ndarray:
+def _at_operand(op: str, b: ArrayLike, a: ndarray) -> ndarray:
     """In `at` a Python number is not weak. It takes `a`'s dtype only if that changes no result."""
     if type(b) not in _WEAK:
         return convert.as_array(b, a.device)
-    if type(b) is int and not -(2**63) <= b < 2**64:
+    if has_wide_integers(b):
+        if op == ("minimum" if b > 0 else "maximum"):
+            return convert.as_array(rounded(b, a)[0], a.device)
         if a.dtype.kind not in "fc":
             raise OverflowError(f"Python integer {b} is out of bounds for {a.dtype}")
         b = float(b)

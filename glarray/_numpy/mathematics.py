@@ -4,6 +4,7 @@ import numpy as np
 
 from glarray._api import elementwise, statistics
 from glarray._api._arguments import ArrayLike
+from glarray._api._wide_integers import has_wide_integers, rounded
 from glarray._api.elementwise import atan2, imag, isfinite, isinf, isnan, real, signbit, trunc
 from glarray._array import convert, host, primitives, writes
 from glarray._array.core import SCALAR, ndarray
@@ -109,12 +110,23 @@ def _is_no_number(value: object) -> bool:
     return value is None or isinstance(value, str | bytes)
 
 
+def _comparable(a1: ArrayLike, a2: ArrayLike) -> tuple[ndarray, ndarray, bool]:
+    """Both as arrays, in either order, and whether any integers past 64 bits kept their values."""
+    if has_wide_integers(a1):
+        a1, a2 = a2, a1
+    a = convert.as_array(a1, convert.device_of(a1, a2))
+    if not has_wide_integers(a2):
+        return a, convert.as_array(a2, a.device), True
+    near, sides = rounded(a2, a)
+    return a, convert.as_array(near, a.device), not sides.any()
+
+
 def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
     """Whether the shapes and all elements are equal. Reads the answer back."""
     if _is_no_number(a1) or _is_no_number(a2):
         return _is_no_number(a1) and _is_no_number(a2) and a1 == a2
-    a, b = convert.as_arrays(a1, a2)
-    if a.shape != b.shape:
+    a, b, is_exact = _comparable(a1, a2)
+    if a.shape != b.shape or not is_exact:
         return False
     return _holds_everywhere((a == b) | isnan(a) & isnan(b) if equal_nan else a == b)
 
@@ -123,12 +135,12 @@ def array_equiv(a1: ArrayLike, a2: ArrayLike) -> bool:
     """Whether the two broadcast together and are then equal. Reads the answer back."""
     if _is_no_number(a1) or _is_no_number(a2):
         return array_equal(a1, a2)
-    a, b = convert.as_arrays(a1, a2)
+    a, b, is_exact = _comparable(a1, a2)
     try:
         layouts.broadcast_shapes(a.shape, b.shape)
     except ValueError:
         return False
-    return _holds_everywhere(a == b)
+    return _holds_everywhere((a == b) & is_exact)
 
 
 def isposinf(x: ArrayLike, out: ndarray | None = None) -> ndarray:
