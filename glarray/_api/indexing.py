@@ -33,7 +33,7 @@ def as_positions(given: ArrayLike, wraps: bool = True) -> Any:
     indices = as_indices(given)
     if (
         isinstance(indices, np.ndarray)
-        and indices.dtype.kind != "i"
+        and indices.dtype.kind in "uO"
         and not hasattr(given, "dtype")
     ):
         np.asarray(given, INT64)  # Python's integers never wrap: this raises OverflowError

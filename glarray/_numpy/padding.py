@@ -12,7 +12,7 @@ from glarray._api.statistics import mean
 from glarray._array import convert, host, lines, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
-from glarray._graph.dtypes import INT32
+from glarray._graph.dtypes import FLOAT64, INT32
 from glarray._numpy.quantiles import median
 from glarray._numpy.types import described
 
@@ -141,7 +141,9 @@ def _border(x: ndarray, axis: int, width: int, mode: str, option: Any) -> ndarra
     """What goes before the start of an axis."""
     others = x.shape[:axis] + x.shape[axis + 1 :]
     if mode == "linear_ramp":
-        end = option.item() if isinstance(option, np.generic) else option
+        # NumPy's ramp is in float64. Without that, the end takes the array's dtype.
+        weak = isinstance(option, np.generic) and x.device._float != FLOAT64
+        end = option.item() if weak else option
         edge = lines.moved(x, axis, 0)[0]
         return linspace(end, edge, width, endpoint=False, dtype=x.dtype, axis=axis)
     if mode in _STATISTICS:

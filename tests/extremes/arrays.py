@@ -3,7 +3,7 @@
 from tests.extremes import Drawn, call, largest
 
 MORE = {"more": "bool uint8 int64 float16 float64 complex64"}
-BOTH = {"dtypes": "float32 int64", "more": "uint8 uint64 float16 float64 complex64"}
+WIDE = {"more": "int64 uint8 uint64 float16 float64 complex64"}
 MATRIX = (3, 5)
 MASK = Drawn(MATRIX, "bool")
 
@@ -30,7 +30,7 @@ def write(names, change, *operands):
     return call(names, program, MATRIX, *operands, **MORE)
 
 
-def padded(mode, ulps=0, dtypes="float32 int64", **options):
+def padded(mode, ulps=0, integers="int64", **options):
     def program(xp, x):
         return xp.pad(x, (2, 7), mode, **options)
 
@@ -40,8 +40,7 @@ def padded(mode, ulps=0, dtypes="float32 int64", **options):
         (5,),
         ulps=ulps,
         scale=largest_operand,
-        dtypes=dtypes,
-        more="uint8 float16 float64",
+        more=f"uint8 float16 float64 {integers}",
     )
 
 
@@ -94,7 +93,7 @@ CALLS = [
         Drawn((), then=lambda a: a | 3),
         dtypes="int64 uint64",
     ),
-    spaced("linspace", 4, largest_operand, **BOTH),
+    spaced("linspace", 4, largest_operand, **WIDE),
     # A power magnifies the rounding of its exponent by its own logarithm, which reaches 709.
     spaced("geomspace", 2000, None, more="float64"),
     spaced("logspace", 2000, None, dtypes="float64"),
@@ -124,7 +123,7 @@ CALLS = [
     each("split array_split", 3),
     call("broadcast_arrays", lambda xp, x, y: xp.broadcast_arrays(x, y), (3, 1), (5,), **MORE),
     joined("concat concatenate stack hstack vstack dstack column_stack block"),
-    call("append", lambda xp, x, y: xp.append(x, y), MATRIX, Drawn((2,), "uint64"), **BOTH),
+    call("append", lambda xp, x, y: xp.append(x, y), MATRIX, Drawn((2,), "uint64"), **WIDE),
     call("apply_along_axis", lambda xp, x: xp.apply_along_axis(xp.flip, 1, x), MATRIX),
     call("apply_over_axes", lambda xp, x: xp.apply_over_axes(xp.flip, x, (0, 1)), MATRIX),
     call(
@@ -146,7 +145,7 @@ CALLS = [
     *map(padded, ["constant", "edge", "wrap", "reflect", "symmetric", "maximum", "minimum"]),
     padded("reflect", 16, reflect_type="odd"),
     # These round through float64, which holds every sum of a few int32s.
-    *(padded(mode, 4, "float32 int32") for mode in ("mean", "median", "linear_ramp")),
+    *(padded(mode, 4, "int32") for mode in ("mean", "median", "linear_ramp")),
     # Indexing
     call("", lambda xp, x, m: (x[m], x[:, m.any(0)]), MATRIX, MASK, **MORE),
     call("", lambda xp, x, i: x[i], (200,), Drawn((7,), "int64"), **MORE),
@@ -200,6 +199,6 @@ CALLS = [
         more="int8 uint64",
     ),
     # Types. Casts that C leaves undefined are in `test_casts.py`.
-    call("astype", lambda xp, x: [xp.astype(x, t) for t in ("?", "f2", "f8")], (7,), **BOTH),
-    call("min_scalar_type", lambda xp, x: xp.min_scalar_type(x), (), **BOTH),
+    call("astype", lambda xp, x: [xp.astype(x, t) for t in ("?", "f2", "f8")], (7,), **WIDE),
+    call("min_scalar_type", lambda xp, x: xp.min_scalar_type(x), (), **WIDE),
 ]

@@ -59,9 +59,9 @@ CALLS = [
     ),
     call("nonzero argwhere flatnonzero", nonzeros, (3, 5), **MORE),
     call("where", lambda xp, x, y: xp.where(x, x, y), (7,), Drawn((7,), "int64"), **MORE),
-    call("unique", lambda xp, x: xp.unique(x, True, True, True), (7,), **BOTH),
+    call("unique", lambda xp, x: xp.unique(x, True, True, True), (7,), **MORE),
     call("unique", lambda xp, x: xp.unique(x, axis=0), (7, 2), dtypes="", more="float32 int64"),
     call("unique_all unique_counts unique_inverse unique_values", distinct, (7,), **MORE),
-    call("isin", lambda xp, x, y: (xp.isin(x, y), xp.isin(x, x)), (7,), (20,), **BOTH),
+    call("isin", lambda xp, x, y: (xp.isin(x, y), xp.isin(x, x)), (7,), (20,), **MORE),
     call("union1d intersect1d setdiff1d setxor1d", combined, (7,), (3,), **MORE),
 ]

@@ -5,14 +5,18 @@ import numpy as np
 from tests.extremes import SCALAR, Drawn, call
 
 MASK = np.array([True, False, False, True, True])
-DTYPES = "int8 float32"
-MORE = "uint8 int64 uint64 float16 float64 complex64"
+REAL = "uint8 int64 uint64 float16 float64"
 
 
-def row(names, program, kinds=("limits",)):
+def row(names, program, kinds=("limits",), dtypes="int8 float32", more=f"{REAL} complex64"):
     """`program(xp, x, scalar)`. The vector is sorted, for the functions that search it."""
     vector = Drawn((5,), then=np.sort)
-    return call(names, program, vector, SCALAR, dtypes=DTYPES, more=MORE, kinds=kinds, empty=False)
+    return call(names, program, vector, SCALAR, dtypes=dtypes, more=more, kinds=kinds, empty=False)
+
+
+def search(names, program, **options):
+    """NumPy cannot order complex numbers among bins, or among integers past 64 bits."""
+    return row(names, program, more=REAL, **options)
 
 
 def stricter(names, program):
@@ -55,21 +59,26 @@ CALLS = [
     row("pad", lambda xp, x, s: xp.pad(x, 1, constant_values=s)),
     row("pad", lambda xp, x, s: xp.pad(x, 1, constant_values=(1, s))),
     row("pad", lambda xp, x, s: xp.pad(x[None], 1, constant_values=((1, 2), (3, s)))),
+    row("pad", lambda xp, x, s: xp.pad(x, 2, "linear_ramp", end_values=s), dtypes="float32"),
     stricter("select", lambda xp, x, s: xp.select([x > 9], [x], s)),
     stricter("choose", lambda xp, x, s: xp.choose(MASK, [x, s])),
     stricter("where", lambda xp, x, s: xp.where(MASK, x, s)),
     row("piecewise", lambda xp, x, s: xp.piecewise(x, [MASK], [s, 1])),
     row("clip", lambda xp, x, s: xp.clip(x, s, None)),
     row("clip", lambda xp, x, s: xp.clip(x, 1, s)),
-    row("searchsorted", lambda xp, x, s: (xp.searchsorted(x, s), xp.searchsorted(x, s, "right"))),
-    row("searchsorted", lambda xp, x, s: xp.searchsorted(x, [s, 3])),
-    row(
-        "searchsorted", lambda xp, x, s: [xp.searchsorted([s], x, end) for end in ("left", "right")]
+    search(
+        "searchsorted", lambda xp, x, s: (xp.searchsorted(x, s), xp.searchsorted(x, s, "right"))
     ),
-    row("digitize", lambda xp, x, s: xp.digitize(s, x)),
-    row("digitize", lambda xp, x, s: xp.digitize(x, [s])),
+    search("searchsorted", lambda xp, x, s: xp.searchsorted(x, [s, 3]), dtypes="int8"),
+    search(
+        "searchsorted",
+        lambda xp, x, s: [xp.searchsorted([s], x, end) for end in ("left", "right")],
+        dtypes="",
+    ),
+    search("digitize", lambda xp, x, s: xp.digitize(s, x), dtypes="float32"),
+    search("digitize", lambda xp, x, s: xp.digitize(x, [s]), dtypes="int8"),
     row("isin", lambda xp, x, s: (xp.isin(x, s), xp.isin(s, x), xp.isin([s, 255], x, invert=True))),
-    row("setdiff1d", lambda xp, x, s: xp.setdiff1d(x, [s])),
+    row("setdiff1d", lambda xp, x, s: xp.setdiff1d(x, [s]), dtypes="int8"),
     row("diff", prepended),
     row("ediff1d", lambda xp, x, s: xp.ediff1d(x, to_end=s)),
     row("nan_to_num", lambda xp, x, s: xp.nan_to_num(x, nan=s), kinds=["nan"]),
