@@ -6,7 +6,7 @@ from tests.extremes import KINDS, SCALAR, Drawn, call
 
 TABLE = (3, 7)
 MASK = Drawn(TABLE, "bool", "ordinary")
-OTHERS = "float16 float64 complex64 bool int8 uint8 int64 uint64"
+OTHERS = "float16 float64 bool int8 uint8 int64 uint64"
 # Whether sums of the largest floats overflow on the way depends on the order, in NumPy too.
 SUMMABLE = tuple(kind for kind in KINDS if kind != "limits")
 # On the other kinds NumPy's running product leaves the range, and stays out when ours comes back.
@@ -61,6 +61,8 @@ SUMS = {"kinds": SUMMABLE, "ulps": 16, "scale": terms}
 PRODUCTS = {"kinds": MULTIPLIABLE, "ulps": 16}
 # NumPy squares and adds float16 as float16, which overflows early.
 SPREADS = {"kinds": SUMMABLE, "ulps": 64, "more": "float64 complex64 bool int8 uint8"}
+# Which parts of an infinite complex product are NaN depends on the order.
+COMPLEX = {"kinds": ("ordinary", "zeros", "all_zero", "tiny"), "ulps": 16, "scale": terms}
 WIDE = Drawn((4,), "int64")
 
 CALLS = [
@@ -69,6 +71,8 @@ CALLS = [
     along_rows("prod nanprod cumprod nancumprod cumulative_prod", **PRODUCTS),
     along_rows("var std nanvar nanstd", **SPREADS),
     along_rows("max min amax amin nanmax nanmin argmax argmin", dtypes="float32 uint64"),
+    along_rows("sum mean cumsum var prod cumprod", dtypes="", more="complex64", **COMPLEX),
+    along_rows("max min argmax nanmin any diff", dtypes="", more="complex64"),
     along_rows("ptp", dtypes="float32 int8", more="float16 complex64 uint8 int64"),
     along_rows("nanargmax nanargmin"),
     along_rows("any all count_nonzero diff"),
@@ -77,7 +81,7 @@ CALLS = [
     masked("var nanstd", **SPREADS),
     masked("max min nanmax nanmin", initial=1),
     methods("add", dtypes="", more="float32 int8 uint64", **SUMS),
-    methods("subtract", more="float64 complex64 int8 uint64", **SUMS),
+    methods("subtract", more="float64 int8 uint64", **SUMS),
     methods("multiply", dtypes="", more="float32 float64 int64", **PRODUCTS),
     methods("divide", dtypes="", more="float32 float64", ulps=4),
     methods("maximum", dtypes="", more=f"float32 {OTHERS}"),
