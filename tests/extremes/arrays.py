@@ -64,6 +64,10 @@ CALLS = [
     # Creation
     each("array asarray asanyarray ascontiguousarray asfortranarray copy require"),
     each("asarray_chkfinite"),
+    call("linalg.diagonal", lambda xp, x: xp.linalg.diagonal(x), MATRIX),
+    call(
+        "kaiser", lambda xp, beta: xp.kaiser(5, beta), (), dtypes="float64", ulps=64, scale=largest
+    ),
     each("zeros_like ones_like tril triu diag diagonal diagflat"),
     call(
         "full full_like", lambda xp, x, v: (xp.full(x.shape, v), xp.full_like(x, v)), MATRIX, (5,)
