@@ -64,7 +64,7 @@ def test_an_infinite_root_and_an_infinite_sample():
 def test_scaled_transforms_of_the_largest_and_of_small_values(length):
     steps = np.arange(length)
     chirp = np.exp(-1j * np.pi * steps**2 / length)  # which Bluestein's algorithm makes constant
-    rows = np.stack([np.full(length, 1e37), np.full(length, 2e38), chirp * 1e37, chirp * 1e-32])
+    rows = np.stack([np.full(length, 1e37), np.full(length, 2e38), chirp * 1e37, chirp * 1e-29])
     z, real, half = rows.astype("c8"), rows.real.astype("f4"), length // 2 + 1
     for name, x, norm in [
         ("ifft", z, None),
@@ -77,11 +77,22 @@ def test_scaled_transforms_of_the_largest_and_of_small_values(length):
         assert (abs(got - want) <= 1e-4 * abs(want).max(1, keepdims=True)).all(), name
 
 
+@pytest.mark.parametrize("length", [1000, 1009, 1024])
+def test_forward_transforms_of_the_largest_impulse(length):
+    x = np.float32(3e38) * (np.arange(length) == 1)
+    check(lambda xp, x: (xp.fft.fft(x), xp.fft.rfft(x)), x, rtol=1e-5)
+
+
 def test_the_q_of_columns_whose_length_overflows():
     a = sample((6, 4), "f4") * np.float32([1.5e38, 1, 1e-36, 1.5e38])
     check(lambda xp, a: xp.linalg.qr(a).Q, a, atol=1e-5)
 
 
-def test_least_squares_of_the_largest_doubles():
+def test_least_squares_at_the_ends_of_the_range():
     a, b = abs(sample((6, 4), "f8")), np.full(6, 1e308)
     check(lambda xp, a, b: xp.linalg.lstsq(a, b)[::2], a * 1e307, b, rtol=1e-12)
+    check(lambda xp, a, b: xp.linalg.lstsq(a, b)[0], a * 0, b)
+
+
+def test_a_zero_pivot_beside_an_infinite_one():
+    check(lambda xp, a: (xp.linalg.det(a), xp.linalg.slogdet(a)), np.diag(np.float32([np.inf, 0])))

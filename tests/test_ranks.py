@@ -52,7 +52,16 @@ def test_a_repeated_long_column_does_not_hide_a_short_one():
 def test_a_parabola_through_whole_years():
     x = np.arange(1800, 2100)
     y = ((x - 1900) ** 2).astype("f4")
-    check(lambda xp, x, y: xp.polyfit(x, y, 2).astype("f4"), x, y, rtol=1e-3)
+
+    def fit(xp, x, y):
+        return [part.astype("f4") for part in xp.polyfit(x, y, 2, cov="unscaled")]
+
+    check(fit, x, y, rtol=1e-3)
+
+
+def test_rows_of_unlike_scale():
+    a, b = np.float32([[2, 1e9], [1, 1]]), np.float32([1e9, 2])
+    check(lambda xp, a, b: xp.linalg.solve(a, b), a, b, rtol=1e-5)
 
 
 @pytest.mark.parametrize("hermitian", [False, True])

@@ -24,7 +24,7 @@ from glarray._graph.limits import MAX_INDEX
 _COMBINED_RADIX = 16
 _LARGEST_PRIME = 61
 
-# Room for steps that can enlarge values before a scale below one has come to bear.
+# Room for steps whose values can be larger than both the input and the result.
 _HEADROOM = 16
 
 _SWAP_LAST = 0, 1, 3, 2
@@ -134,10 +134,9 @@ def _by_convolution(x: ndarray, sign: int, scale: float) -> ndarray:
     wrapped = primitives.overlay(
         resized(chirp, padded), chirp[:, :0:-1], (0, padded - length + 1, 0)
     )
-    room = _HEADROOM if scale < 1 else 1
-    response = transform(_scaled(maps.unary("conj", wrapped), 1 / room), -1)
+    response = transform(maps.unary("conj", wrapped) * (1 / _HEADROOM), -1)
     spectrum = transform(resized(x * chirp, padded), -1, 1 / padded) * response
-    return resized(transform(spectrum, 1, scale * room), length) * chirp
+    return resized(transform(spectrum, 1, scale * _HEADROOM), length) * chirp
 
 
 def _mirrored(x: ndarray, sign: int) -> ndarray:

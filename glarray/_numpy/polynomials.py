@@ -12,7 +12,7 @@ from glarray._api.control import evaluate
 from glarray._api.creation import arange, eye, zeros, zeros_like
 from glarray._api.cumulative import cumulative_prod
 from glarray._api.elementwise import conj, real, sqrt
-from glarray._api.linalg.decompositions import eigvals
+from glarray._api.linalg.decompositions import eigvals, qr
 from glarray._api.linalg.rank import lstsq
 from glarray._api.linalg.solving import inv
 from glarray._api.manipulation import concat, roll, unstack
@@ -20,7 +20,7 @@ from glarray._array import convert, host, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
 from glarray._array.maps import where
-from glarray._graph.dtypes import INT32, INT64
+from glarray._graph.dtypes import FLOAT32, INT32, INT64
 from glarray._numpy.shapes import atleast_1d
 from glarray._numpy.signal import convolve
 
@@ -186,6 +186,13 @@ def vander(x: ArrayLike, N: int | None = None, increasing: bool = False) -> ndar
     return powers if increasing else primitives.copied(powers[:, ::-1])
 
 
+def _inverse_of_gram_matrix(a: ndarray) -> ndarray:
+    if a.dtype != FLOAT32:
+        return inv(a.T @ a)
+    root = inv(qr(a, "r"))  # float32 cannot afford to square the condition number
+    return root @ root.T
+
+
 def polyfit(
     x: ArrayLike,
     y: ArrayLike,
@@ -224,7 +231,7 @@ def polyfit(
         warnings.warn("Polyfit may be poorly conditioned", np.exceptions.RankWarning, stacklevel=2)
     if not cov:
         return coefficients
-    covariance = inv(design.T @ design) / (norms[:, None] * norms)
+    covariance = _inverse_of_gram_matrix(design) / (norms[:, None] * norms)
     covariance = covariance[..., None] if y.ndim == 2 else covariance
     if cov == "unscaled":
         return coefficients, covariance

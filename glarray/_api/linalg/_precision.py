@@ -8,10 +8,14 @@ import numpy as np
 
 from glarray._algorithms.matmul import as_type
 from glarray._array.core import ndarray
-from glarray._graph.dtypes import DType, as_dtype
+from glarray._graph.dtypes import FLOAT32, DType, as_dtype, real_dtype
 
 # A pivot this small beside the numbers that it came from has lost a third of float32's bits.
 CANCELLATION = 2.0**-8
+
+
+def is_single(x: ndarray) -> bool:
+    return bool(real_dtype(x.dtype) == FLOAT32)
 
 
 def wide_dtype(*arrays: ndarray) -> DType:

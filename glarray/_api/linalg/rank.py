@@ -13,7 +13,7 @@ from glarray._algorithms.matmul import as_type
 from glarray._api._arguments import ArrayLike
 from glarray._api.linalg import _matrices
 from glarray._api.linalg._matrices import inexact, matrices
-from glarray._api.linalg._precision import widened
+from glarray._api.linalg._precision import is_single, widened
 from glarray._api.linalg.decompositions import SVDResult, svd
 from glarray._array import convert, host, maps, primitives
 from glarray._array.core import ndarray
@@ -49,10 +49,6 @@ def _above_rounding(a: ndarray, factors: SVDResult) -> ndarray:
     return values > error * length(vectors * columns, [a.ndim - 1])
 
 
-def _is_single(a: ndarray) -> bool:
-    return bool(real_dtype(a.dtype) != FLOAT64)
-
-
 def matrix_rank(
     A: ArrayLike, tol: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = None
 ) -> ndarray:
@@ -67,7 +63,7 @@ def matrix_rank(
         # Without float64, integers still have its tolerance, as in NumPy.
         rtol = _default_rtol(a, a.dtype if given.dtype.kind in "fc" else FLOAT64)
     a = widened(_matrices.hermitian(a, upper=False) if hermitian else a)
-    factors = svd(a, full_matrices=False) if _is_single(a) else None
+    factors = svd(a, full_matrices=False) if is_single(a) else None
     values = svd(a, compute_uv=False) if factors is None else factors.S
     counted = _significant(values, rtol) if tol is None else values > _per_matrix(tol)
     if factors is not None:
@@ -88,7 +84,7 @@ def pinv(
     a = widened(_matrices.hermitian(given, upper=False) if hermitian else given)
     factors = u, values, vh = svd(a, full_matrices=False)
     kept = _significant(values, rcond)
-    if by_default or _is_single(a):  # a large matrix has errors above 1e-15 in any precision
+    if by_default or is_single(a):  # a large matrix has errors above 1e-15 in any precision
         kept = kept & _above_rounding(a, factors)
     reciprocals = maps.where(kept, 1 / values, 0)
     return as_type(adjoint(vh) @ (reciprocals[..., None] * adjoint(u)), given.dtype)
@@ -118,7 +114,10 @@ def lstsq(
         residuals = fold("sum", squared((sides - a @ solution) * b_scale), [0])
     else:
         residuals = primitives.constant(0, real, (0,), a.device)
-    solution = as_type(solution * (b_scale / a_scale), b.dtype)
+    # The quotient of a large and a small scale may be out of range where the solution is not.
+    alike = (a_scale < 1) == (b_scale < 1)
+    solution = maps.where(alike, solution * (b_scale / a_scale), solution * b_scale / a_scale)
+    solution = as_type(solution, b.dtype)
     residuals, values = as_type(residuals, real), as_type(values * a_scale[0], real)
     return solution[:, 0] if b.ndim == 1 else solution, residuals, rank, values
 
@@ -127,13 +126,13 @@ def _least_squares(a: ndarray, b: ndarray, rcond: float) -> tuple[ndarray, ndarr
     """The solution, the rank and the singular values."""
     factors = u, values, vh = svd(a, full_matrices=False)
     kept = _significant(values, rcond)
-    if _is_single(a):
+    if is_single(a):
         kept = kept & _above_rounding(a, factors)
 
     def solved(b: ndarray) -> ndarray:
         return adjoint(vh) @ maps.where(kept[:, None], adjoint(u) @ b / values[:, None], 0)
 
     solution = solved(b)
-    if _is_single(a):  # the small coefficient of a long column has the error of the largest one
+    if is_single(a):  # the small coefficient of a long column has the error of the largest one
         solution = solution + solved(b - a @ solution)
     return solution, primitives.as_scalar(fold("sum", kept, None, INT32)), values

@@ -10,6 +10,7 @@ from numpy.linalg import LinAlgError
 
 from glarray._algorithms.factorizations import elimination
 from glarray._algorithms.factorizations.stacks import (
+    along,
     diagonal,
     identity,
     indices,
@@ -26,12 +27,14 @@ from glarray._api.linalg._matrices import (
     stacked,
     unstacked,
 )
-from glarray._api.linalg._precision import CANCELLATION, wide_dtype, widened
+from glarray._api.linalg._precision import CANCELLATION, is_single, wide_dtype, widened
 from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.folds import fold
 from glarray._graph.dtypes import real_dtype
 from glarray._graph.layout import broadcast_shapes
+
+_SINGULAR = "Singular matrix"
 
 
 class SlogdetResult(NamedTuple):
@@ -48,14 +51,18 @@ def solve_unchecked(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
     return unstacked(solution, b), reduced[:, :, :n]
 
 
-def _is_doubtful(upper: ndarray, solution: ndarray, b: ndarray) -> bool:
-    """Whether terms have cancelled, in a pivot or in `a @ solution`, or have left the range."""
+def _is_doubtful(a: ndarray, b: ndarray, upper: ndarray, solution: ndarray) -> bool:
+    """Whether elimination in single precision may have lost much of the solution."""
     evaluate(solution)  # the device works while the test is recorded
     (i, j), pivots = indices(upper), abs(diagonal(upper))
+    # A pivot has cancelled, or has left the range.
     sound = (i > j) | (pivots > abs(upper) * CANCELLATION + smallest_safe_square(upper))
-    terms = abs(solution) * (primitives.reshaped(pivots, (*solution.shape[:-1], 1)) * CANCELLATION)
-    modest = terms <= fold("max", abs(b), [b.ndim - 2])[..., None, :]
-    return not host.read_back(fold("all", sound) & fold("all", modest))
+    # The terms of `a @ solution` cancel, which can happen without any small pivot.
+    shares = primitives.reshaped(pivots, (*solution.shape[:-1], 1)) * CANCELLATION
+    modest = abs(solution) * shares <= along("max", abs(b), b.ndim - 2)
+    # A small row has been swamped by the large ones that were subtracted from it.
+    level = shares.mT <= along("max", abs(a), a.ndim - 1)
+    return not host.read_back(fold("all", sound & stacked(level)) & fold("all", modest))
 
 
 def solve(a: ArrayLike, b: ArrayLike) -> ndarray:
@@ -66,11 +73,15 @@ def solve(a: ArrayLike, b: ArrayLike) -> ndarray:
     if sides.ndim < 2 or sides.shape[-2] != a.shape[-1]:
         raise ValueError(f"solve: matrices of shape {a.shape} do not fit b of shape {b.shape}")
     solution, upper = solve_unchecked(a, sides)
-    wide = wide_dtype(upper, solution)
-    if wide == a.dtype:
-        refuse(diagonal(upper) == 0, "Singular matrix")
-    elif upper.size and _is_doubtful(upper, solution, sides):
-        return as_type(solve(as_type(a, wide), b), a.dtype)
+    if not is_single(a) or not upper.size:
+        refuse(diagonal(upper) == 0, _SINGULAR)
+    elif _is_doubtful(a, sides, upper, solution):
+        if (wide := wide_dtype(upper, solution)) != a.dtype:
+            return as_type(solve(as_type(a, wide), b), a.dtype)
+        refuse(diagonal(upper) == 0, _SINGULAR)
+        # One refinement makes up for pivots that were chosen only for the scale of their rows.
+        correction, _ = solve_unchecked(a, sides - a @ solution)
+        solution = solution + maps.where(maps.unary("isfinite", correction), correction, 0)
     return solution[..., 0] if b.ndim == 1 else solution
 
 
@@ -82,7 +93,9 @@ def inv(a: ArrayLike) -> ndarray:
 
 def _pivots(a: ndarray) -> ndarray:
     """Numbers whose product along the last axis is the determinant."""
-    return unstacked(diagonal(elimination.eliminate(stacked(widened(a)))), a, 1)
+    pivots = diagonal(elimination.eliminate(stacked(widened(a))))
+    # A zero pivot decides it, even beside an infinite one.
+    return unstacked(maps.where(along("any", pivots == 0, 2), 0, pivots), a, 1)
 
 
 def _sign_and_logarithms(pivots: ndarray) -> tuple[ndarray, ndarray]:

@@ -35,7 +35,11 @@ $T fourier_scaled_$t($T z, $T factors) {
 void butterfly_$t(inout $T a, inout $T b, uint eighths) {
     $T z = a - b;
     a += b;
-    if ((eighths & 1u) != 0u) z = $T(z.x + z.y, z.y - z.x) * 0.70710678118654752$F;
+    if ((eighths & 1u) != 0u) {
+        // The parts are scaled before they are added, since their sum can overflow.
+        precise $T parts = z * 0.70710678118654752$F, turned = parts + $T(parts.y, -parts.x);
+        z = turned;
+    }
     b = (eighths & 2u) == 0u ? z : $T(z.y, -z.x);
 }
 
@@ -189,7 +193,8 @@ void fourier_exchange_halves_$t($T factors) {
         $T high = fourier_scaled_$t(a0[start + points - k], factors);
         if (k == 0u) {
             low.y = high.y = 0.0$F;
-            fourier_tile_$t[fourier_row_slot(row, middle)] = 2.0$F * factors.x * a0[start + middle];
+            $T centre = fourier_scaled_$t(a0[start + middle], $T(2.0$F * factors.x));
+            fourier_tile_$t[fourier_row_slot(row, middle)] = centre;
         }
         fourier_mirror_$t(low, high, k);
         fourier_tile_$t[slots.y] = high;
@@ -201,8 +206,8 @@ void fourier_exchange_halves_$t($T factors) {
         result[start + k] = low;
         result[start + points - k] = high;
         if (k == 0u) {
-            $T centre = fourier_tile_$t[fourier_row_slot(row, middle)] * factors;
-            result[start + middle] = 2.0$F * $T(centre.x, -centre.y);
+            $T centre = fourier_tile_$t[fourier_row_slot(row, middle)];
+            result[start + middle] = fourier_scaled_$t(centre, $T(2.0$F, -2.0$F) * factors);
         }
 #endif
     }
