@@ -12,7 +12,7 @@ import time
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from unittest.mock import patch
 
@@ -23,12 +23,20 @@ from glarray._engine import flush
 from glarray._engine.cache import plans
 from glarray._engine.device import default_device
 from glarray._schedule import heuristics
+from tests.interruptions import Interrupted, give_up, handler_at
 from tests.random_programs import generate, namespace
 
 _CHOICES = {
     "buffers": [6, 8],
     "binding_bytes": [1 << 12, 1 << 14],
+    "array_bytes": [1 << 19],
+    "outputs": [1, 2],
     "groups": [16],
+    "parameters": [48, 96],
+    "shared_bytes": [5 << 10, 8 << 10],
+    "memory_limit": [1 << 15, 1 << 18],
+    "handler": ["raises", "flushes"],
+    "DEAR_COPY_BYTES": [64],
     "portable": [True],
     "LARGE": [0],
     "KERNEL_COST": [16, 60],
@@ -43,12 +51,14 @@ _AS_IF_LARGE = {
     "_SMALL_OPERAND": 0,
 }
 _OWNERS = {name: owner for owner in (heuristics, flush) for name in vars(owner)}
+_HANDLERS = {"raises": give_up, "flushes": flush.backlog.flush}
+_ASKING = ("read", "evaluate", "flush")
 _SEEDS_PER_TASK = 10
 
 
 def conditions_of(seed):
     rng = random.Random(f"conditions {seed}")
-    chosen = {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.25}
+    chosen = {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.2}
     return chosen | _AS_IF_LARGE if rng.random() < 0.25 else chosen
 
 
@@ -58,7 +68,8 @@ def _under(conditions):
     device._traits  # noqa: B018 - the probe runs under the real limits
     lowered = {name: n for name, n in conditions.items() if hasattr(device.limits, name)}
     if device.backend != "compute":  # a texture is bound whole, and drawn without groups
-        lowered = {name: n for name, n in lowered.items() if name in ("buffers", "software")}
+        unused = ("binding_bytes", "groups", "shared_bytes")
+        lowered = {name: n for name, n in lowered.items() if name not in unused}
     limits = dataclasses.replace(device.limits, **lowered)
     limits = dataclasses.replace(limits, outputs=min(limits.outputs, limits.buffers - 1))
     with ExitStack() as stack:
@@ -73,6 +84,9 @@ def _under(conditions):
         stack.callback(plans.clear)
         flush.backlog.flush()
         stack.callback(flush.backlog.recent.clear)
+        if "memory_limit" in conditions:
+            device.memory_limit = device._context.pool.bytes_in_use + conditions["memory_limit"]
+            stack.callback(setattr, device, "memory_limit", None)
         yield
 
 
@@ -83,8 +97,15 @@ def compare(program, **conditions):
     ours = namespace(gl) | {"read": lambda x: got.append(gl.asnumpy(x))}
     ours |= {"evaluate": gl.evaluate, "flush": flush.backlog.flush}
 
+    points = random.Random(program)
+
     def run(line):
         try:
+            if "handler" in conditions and line.startswith(_ASKING):
+                point = int(2 ** points.uniform(3, 14))
+                with suppress(Interrupted), handler_at(point, _HANDLERS[conditions["handler"]]):
+                    exec(line, ours)
+                got.clear()
             exec(line, ours)
             exec(line, theirs)
             while want:
@@ -100,8 +121,15 @@ def compare(program, **conditions):
             except MemoryError as error:
                 if "binding_bytes" in conditions and "dispatches" in str(error):
                     return False  # the one limit that only a finished plan shows
-                asks = line.startswith(("read", "evaluate", "flush"))
-                if asks or "binding_bytes" not in conditions:
+                if "memory limit" in str(error) or "for one array" in str(error):
+                    if line.startswith("flush") or not {"memory_limit", "array_bytes"} & {
+                        *conditions
+                    }:
+                        raise
+                    default_device().memory_limit = None
+                    if "for one array" in str(error):
+                        return False
+                elif line.startswith(_ASKING) or "binding_bytes" not in conditions:
                     raise
                 # A refusal comes at the call, and leaves every array as it was.
                 for name, x in list(theirs.items()):

@@ -245,6 +245,8 @@ class _Writer:
             f"xp.take({x}, {self.indices(self.value(x).shape[axis], True)}, axis={axis})",
             f"xp.take_along_axis({x}, xp.argmax({x}, axis={axis}, keepdims=True), axis={axis})",
             f"xp.nonzero({x})[-1]",
+            f"{x}[{(-1,) * self.value(x).ndim}]",
+            f"xp.stack([element for element, _ in zip({x}.flat, range(20))])",
         )
 
     def reduction(self, x):
@@ -256,6 +258,7 @@ class _Writer:
             f"{x} - xp.{name}({x}, axis={axis}, keepdims=True)",
             f"{x} - xp.sum({x}, axis={axis}, dtype={x}.dtype, keepdims=True)",
             f"xp.cumsum({x}, axis={axis})",
+            f"sum(xp.{name}({x} * k, axis=-1).astype('complex64').real for k in (1, -1, 0, 1))",
             f"xp.maximum.accumulate({x}, axis={self.axis(x)})",
         )
 

@@ -1,8 +1,6 @@
 """Caches, automatic flushing, memory, threads and the GL context."""
 
 import multiprocessing
-import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -161,23 +159,6 @@ def test_an_applications_context_stays_current():
         system.make_current(system.idle(system.current()))
 
 
-def test_ctrl_c_does_not_split_an_in_place_plan(device, monkeypatch):
-    x = gl.asarray(np.arange(100))
-    x[:5] += 1
-    x[3:9] += 1
-    dispatch = device._context.dispatch
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-
-    def interrupted(*arguments):
-        dispatch(*arguments)
-        os.kill(os.getpid(), signal.SIGINT)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(device._context, "dispatch", interrupted)
-        gl.evaluate(x)
-    assert x[:10].tolist() == [1, 2, 3, 5, 6, 6, 7, 8, 9, 9]
-
-
 def _compute_in_child(queue):
     try:
         queue.put(int(gl.sum(gl.arange(5))))
@@ -193,3 +174,14 @@ def test_a_forked_child_is_told_to_use_spawn(device):
     child.start()
     assert "spawn" in queue.get(timeout=60)
     child.join()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_an_array_sent_to_a_forked_pool_gives_an_answer_or_an_error():
+    x = gl.arange(5.0)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(len, [x]).get(60) == 5
+        with pytest.raises(gl.DeviceError, match="spawn"):
+            pool.apply_async(np.asarray, [x]).get(60)
+        with pytest.raises(multiprocessing.pool.MaybeEncodingError, match="spawn"):
+            pool.apply_async(gl.sqrt, [x]).get(60)

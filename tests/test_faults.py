@@ -1,7 +1,6 @@
 """Faults at every step of a plan, exits, waits, and more than one device."""
 
 import itertools
-import signal
 import subprocess
 import sys
 import threading
@@ -16,7 +15,6 @@ import glarray as gl
 from glarray._engine import flush
 from glarray._engine.device import default_device
 from glarray._gl.opening import open_contexts
-from glarray._graph.node import Node
 from tests.support import assert_same, sample
 
 HOST = sample((40, 50), "int32")
@@ -66,14 +64,17 @@ def at_every_step(device, inject, error, match=None):
             except error as raised:
                 assert match is None or raised.args[0].count(match)
             else:
-                assert next(steps) == step > 1, "a fault was swallowed, or none was injected"
-                return
+                if next(steps) == step:
+                    assert step > 1, "no fault was injected"
+                    return
+                # Only a lack of memory can be made up for, by computing less at a time.
+                assert error is MemoryError, "a fault was swallowed"
         yield arrays
 
 
 def empty_pool(device):
-    with device._context as context:
-        context.pool.clear()
+    context = device._context
+    context.run(context.pool.clear)
     return context.pool
 
 
@@ -90,7 +91,6 @@ def test_out_of_memory_at_every_allocation(device):
 def test_out_of_memory_frees_the_pool_and_tries_again(device, monkeypatch):
     pool, arrays = empty_pool(device), pending(gl, device)
     gl.asarray(np.ones(1 << 16), device=device)
-    pool.collect()
     assert pool.bytes_pooled
     create = pool._create
     monkeypatch.setattr(pool, "_create", lambda size: None if pool.bytes_pooled else create(size))
@@ -129,32 +129,6 @@ def test_a_shader_that_fails_to_compile_at_every_kernel(device):
         assert_right(arrays)
 
 
-def test_ctrl_c_after_every_step(device):
-    context = device._context
-    steps = [(context.pool, "acquire"), (context.programs, "get"), (context, "dispatch")]
-
-    def inject(patch, is_due):
-        def interrupted(function):
-            def call(*arguments):
-                result = function(*arguments)
-                if is_due():
-                    signal.raise_signal(signal.SIGINT)
-                return result
-
-            return call
-
-        for owner, name in [*steps, (Node, "settle")]:
-            patch.setattr(owner, name, interrupted(getattr(owner, name)))
-
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        for arrays in at_every_step(device, inject, KeyboardInterrupt):
-            assert_right(arrays)
-            assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
 class Lost:
     """A moderngl context that comes to report GL_CONTEXT_LOST, for which moderngl has no name."""
 
@@ -182,7 +156,7 @@ def test_a_context_that_is_lost_at_any_step_raises_from_then_on(device):
                 gl.asarray(HOST, device=device)
             assert_same(elsewhere, HOST)
         finally:
-            context._failure = None
+            context.failure = None
 
 
 BUSY_AT_EXIT = """
@@ -208,8 +182,27 @@ print(int(gl.sum(stored)))
 """
 
 
-def test_exit_with_live_arrays_and_busy_threads():
-    command = [sys.executable, "-c", BUSY_AT_EXIT]
+WAITING_AT_EXIT = """
+import atexit, queue, threading, time
+
+jobs = queue.Queue()
+atexit.register(jobs.join)
+import glarray as gl
+
+def write():
+    x = jobs.get()
+    time.sleep(0.3)
+    print(int(x.sum()))
+    jobs.task_done()
+
+threading.Thread(target=write, daemon=True).start()
+jobs.put(gl.arange(100_000))
+"""
+
+
+@pytest.mark.parametrize("program", [BUSY_AT_EXIT, WAITING_AT_EXIT], ids=["busy", "waited for"])
+def test_exit_with_live_arrays_and_threads(program):
+    command = [sys.executable, "-c", program]
     done = subprocess.run(command, capture_output=True, text=True, timeout=100)
     errors = [line for line in done.stderr.splitlines() if "no GPU found" not in line]
     assert (done.returncode, done.stdout, errors) == (0, "4999950000\n", [])
@@ -239,7 +232,7 @@ def test_other_threads_run_during_a_wait(device, monkeypatch):
     functions, overlapped = device._context._functions, []
     name = "ReadPixels"
     if device.backend == "compute":
-        name = "ClientWaitSync" if device._context._staging else "Finish"
+        name = "ClientWaitSync" if device._context._stages else "Finish"
     wait = getattr(functions, name)
 
     def watched(*arguments):

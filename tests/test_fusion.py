@@ -1,11 +1,18 @@
 """What fuses, what is stored, and that none of it shows in the results."""
 
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import glarray as gl
+from glarray._engine.cache import executable
+from glarray._engine.snapshot import Snapshot
+from glarray._graph import spec
+from glarray._graph.limits import GROUP_SIZE
+from glarray._kernels import bytewise
 from glarray._schedule import heuristics
 from tests.support import assert_same, check, sample
 
@@ -98,6 +105,12 @@ def test_chunks_that_are_shifted_wrapped_or_ragged(dtype, columns, altered):
     check(program, sample((7, columns), dtype))
 
 
+def kernels_for(x):
+    """The kernels that would compute an array."""
+    plan = x.device._context.run(lambda: executable(Snapshot([x._storage.node]))).plan
+    return [launch.kernel for launch in plan.launches]
+
+
 @pytest.fixture
 def as_on_a_gpu(altered, lower_limits):
     """The choices that are made for large arrays on hardware, on small ones anywhere."""
@@ -113,7 +126,9 @@ def as_on_a_gpu(altered, lower_limits):
 def test_a_group_takes_several_turns(program, as_on_a_gpu):
     x = sample((203, 96), "float32")
     check(program, x, rtol=1e-5, atol=1e-6)
-    assert "turn++" in gl.explain(program(gl, gl.asarray(x)))
+    (kernel,) = kernels_for(program(gl, gl.asarray(x)))
+    positions_in_one_turn = kernel.groups * GROUP_SIZE * kernel.spec.loops[0].lanes
+    assert positions_in_one_turn < x.size <= positions_in_one_turn * kernel.words[kernel.spec.turns]
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
@@ -125,7 +140,8 @@ def test_neighbouring_columns_share_a_loop(dtype, as_on_a_gpu):
     x = sample((200, 48), dtype)
     check(program, x)
     check(lambda xp, x: xp.sum(x[:, 1:33], axis=0, dtype=dtype), x, rtol=1e-5, atol=1e-5)
-    assert "_3 = " in gl.explain(gl.max(gl.asarray(x), axis=0))
+    columns, rows = kernels_for(gl.max(gl.asarray(x), axis=0))[0].spec.loops
+    assert rows.encloses_lanes and columns.lanes >= 4
 
 
 @pytest.mark.parametrize("length", [3, 16])
@@ -136,7 +152,8 @@ def test_a_short_reduction_has_no_loop(length, as_on_a_gpu):
     points = np.round(9 * sample((50, length), "float32"))
     assert check(program, points).dispatches == 1
     check(lambda xp, x: xp.argmax(x, axis=1), points)
-    assert "step1" not in gl.explain(gl.sum(gl.asarray(points), axis=1))
+    (kernel,) = kernels_for(gl.sum(gl.asarray(points), axis=1))
+    assert [(loop.lanes, loop.single) for loop in kernel.spec.loops[1:]] == [(length, True)]
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int8"])
@@ -149,8 +166,16 @@ def test_bytes_are_computed_a_word_at_a_time(dtype, altered):
         return chosen, flags, xp.astype(xp.astype(a & b, bool), dtype)
 
     pairs = [x.ravel().astype(dtype) for x in np.mgrid[:256, :256]]
+    write, written = bytewise.write, []
+
+    def counted(source, instructions, values):
+        written.extend(instructions[value] for value in values)
+        write(source, instructions, values)
+
+    altered(bytewise, "write", counted)
     check(program, *pairs)
-    assert "bytes_add" in gl.explain(program(gl, *map(gl.asarray, pairs))[0])
+    ops = {instruction.op for instruction in written if isinstance(instruction, spec.Apply)}
+    assert {"add", "subtract", "less", "maximum", "where"} <= ops
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])
@@ -223,6 +248,61 @@ def test_eight_bindings_and_few_groups(lower_limits):
 
     lower_limits(buffers=8, groups=8)
     check(program, *(sample((90, 1001), "int32", seed) for seed in range(20)))
+
+
+@pytest.mark.parametrize(
+    ("reduction", "dtype", "count"), [("sum", "float64", 17), ("argmax", "float32", 26)]
+)
+def test_more_row_reductions_than_shared_memory_holds(reduction, dtype, count):
+    def program(xp, x):
+        return sum(getattr(xp, reduction)(x * k, axis=1) for k in range(count))
+
+    check(program, sample((64, 1000), dtype), rtol=1e-12, atol=1e-9)
+
+
+@pytest.mark.compute
+def test_little_shared_memory(lower_limits):
+    def program(xp, x):
+        return x.sum(1) - x.max(1) + x.argmin(1), xp.cumsum(x, axis=1)
+
+    lower_limits(shared_bytes=3072)
+    check(program, sample((9, 300), "int64"))
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        lambda xp, x: sum(x * complex(k, 1) for k in range(30)),
+        lambda xp, x: sum(x.transpose(order) for order in itertools.permutations(range(4))),
+    ],
+    ids=["scalars", "strides"],
+)
+def test_few_uniforms(program, lower_limits):
+    lower_limits(parameters=32)
+    assert check(program, sample((3, 3, 3, 3), "int8")).dispatches > 3
+
+
+def appended(xp, x):
+    result = x[:0]
+    for k in range(300):
+        result = xp.append(result, k)
+    return result
+
+
+def turned(xp, x):
+    x = x[:63].reshape(7, 9)
+    for k in range(60):
+        x = xp.roll(x, 1, k % 2).T.reshape(7, 9)
+    return x
+
+
+@pytest.mark.parametrize("program", [lambda xp, x: sum(x), appended, turned])
+def test_loads_scalars_and_indices_count_towards_a_kernels_length(program, device):
+    x = sample(1000, "int64")
+    for kernel in kernels_for(program(gl, gl.asarray(x))):
+        loads = sum(isinstance(each, spec.Load | spec.Chunk) for each in kernel.spec.instructions)
+        assert loads + len(kernel.words) <= 1.5 * heuristics.reads(device.limits)
+    assert check(program, x).compiles <= 6
 
 
 @pytest.mark.compute

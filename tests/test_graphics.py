@@ -282,8 +282,7 @@ x = gl.from_gl_buffer(buffer, "u1")
 found = moderngl.create_context(libx11="libX11.so.6")  # as an application finds its window's
 theirs = found.buffer(b"1234")
 gl.to_gl_buffer(gl.from_gl_buffer(theirs, "u1") + 1, theirs)
-with gl.asarray([1, 2]).device._context:
-    assert bytes(x.tolist()) == b"mine"
+assert bytes(gl.asarray([1, 2]).device._context.run(x.tolist)) == b"mine"
 gl.synchronize()
 assert theirs.read() == b"2345"
 """

@@ -1,6 +1,5 @@
 """The first-use probe refuses a driver whose answers are wrong, and only such a driver."""
 
-import gc
 import itertools
 import re
 
@@ -29,8 +28,7 @@ def device_that_rewrites(device):
         context.programs._build = faulty_build
         return gl.Device(device._index + 1, context)
 
-    yield make
-    gc.collect()  # tracebacks hold pending work, which a later automatic flush would try
+    return make
 
 
 def giving(name, value):

@@ -41,11 +41,15 @@ def _probed(device):
 def test_bytes_go_to_a_gl_buffer_and_back(device, start, nbytes, offset):
     data = sample(600_001, "uint8")
     x, back, wanted = gl.asarray(data), np.empty(nbytes, "uint8"), data[start : start + nbytes]
-    with device._context as context, scratch(context, offset + nbytes + 3) as buffer:
-        buffer.clear()
-        to_gl_buffer(context, x._storage.node.data, start, nbytes, buffer, offset)
-        assert_same(np.frombuffer(buffer.read(), "uint8"), np.pad(wanted, (offset, 3)))
-        context.read(from_gl_buffer(context, buffer, offset, nbytes), 0, back)
+
+    def there_and_back(context):
+        with scratch(context, offset + nbytes + 3) as buffer:
+            buffer.clear()
+            to_gl_buffer(context, x._storage.node.data, start, nbytes, buffer, offset)
+            assert_same(np.frombuffer(buffer.read(), "uint8"), np.pad(wanted, (offset, 3)))
+            context.read(from_gl_buffer(context, buffer, offset, nbytes), 0, back)
+
+    device._context.run(there_and_back, device._context)
     assert_same(back, wanted)
 
 

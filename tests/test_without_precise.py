@@ -88,8 +88,8 @@ def test_every_ops_routine_compiles(device):
     code = library().link(names & library().routines.keys())
     assert "random_binomial_f32" in code
     source = device._dialect.complete(f"{code}\nvoid main() {{ gl_Position = vec4(0); }}", 1)
-    with device._context as context:
-        shaders.build(context, source, source, (), "library").release()
+    context = device._context
+    context.run(lambda: shaders.build(context, source, source, (), "library").release())
 
 
 @pytest.mark.numeric

@@ -32,9 +32,9 @@ def repeat(
     inputs = [leaf(x._storage.node.form, x._storage.node.data) for x in state]
     counter = primitives.constant(0, INT32, (), state[0].device)
     arguments = [primitives.whole(node, x._layout) for node, x in zip(inputs, state, strict=True)]
-    with counter.device._context:  # takes the lock, and saves each step a change of context
-        with backlog.paused():
-            results = list(map(primitives.copied, body(counter, *arguments)))
+
+    def run() -> Sequence[ndarray]:
+        results = backlog.paused(lambda: list(map(primitives.copied, body(counter, *arguments))))
         outputs = [x._storage.node for x in results]
         # A plan may overwrite a buffer that only its own graph refers to.
         protected = [node for node in Snapshot(outputs).nodes if node.form.kind is Kind.STORED]
@@ -47,8 +47,10 @@ def repeat(
                 node.data = output.data
             if until and until(*results):
                 break
-    del protected
-    return results
+        del protected
+        return results
+
+    return counter.device._context.run(run)
 
 
 def remembered(launch: Callable[..., ndarray]) -> Callable[..., ndarray]:

@@ -52,8 +52,10 @@ def _by_halves(a: ndarray, b: ndarray) -> ndarray:
     # As factors of (..., rows, columns, inner), each has length one where it does not vary.
     factors = _with_new_axis(a, -1), _with_new_axis(b.mT, -2)
     shape = layouts.broadcast_shapes(*(x.shape for x in factors))
-    for size in (a.size, b.size, math.prod(shape[:-1])):
-        a.device.limits.check_array(size * a.itemsize)
+    limits = a.device.limits
+    limits.check_array(max(a.nbytes, b.nbytes))
+    if math.prod(shape[:-1]) * a.itemsize > limits.array_bytes:
+        return _portable(a, b.mT)  # it cannot be stored, but can fuse into what uses it
     axis = shape.index(max(shape)) - len(shape)
     products = []
     for start, stop in itertools.pairwise((0, shape[axis] // 2, shape[axis])):

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -79,6 +79,21 @@ class ufunc(Generic[_Result]):
         if order not in ("K", "C", None):
             raise ValueError(f"results are always in C order, so order={order!r} is not supported")
         targets = self._targets(None if out is ... else out)
+        arguments = values, where, dtype, casting, out is ...
+        if self.nout == 1 and targets[0] is not None:  # which may be an operand too
+            writes.atomically(lambda target: self._into([target], *arguments), targets[0])
+            return targets[0]
+        return self._into(targets, *arguments)
+
+    def _into(
+        self,
+        targets: list[ndarray | None],
+        values: Sequence[ArrayLike],
+        where: ArrayLike,
+        dtype: DTypeLike,
+        casting: Any,
+        as_arrays: bool,
+    ) -> Any:
         operands = weak_operands(values)
         if casting == "equiv":  # no scalar is weak here, and one would crash NumPy's resolve_dtypes
             operands = convert.as_arrays(*operands)
@@ -108,7 +123,7 @@ class ufunc(Generic[_Result]):
         for result, target in zip(results, targets, strict=True):
             if target is None:
                 target = primitives.copied(views.broadcast(result, shape))
-                target = target if out is ... else primitives.as_scalar(target)
+                target = target if as_arrays else primitives.as_scalar(target)
             elif mask is None:
                 writes.assign(target, result)
             else:
@@ -235,7 +250,9 @@ class ufunc(Generic[_Result]):
             )
         writes.check_writable(a)
         operands = [] if b is None else [_at_operand(self._op, b, a)]
-        _combining.apply_at(self._op, self._plain, a, indices, *operands)
+        writes.atomically(
+            partial(_combining.apply_at, self._op, self._plain), a, indices, *operands
+        )
 
 
 _OPTIONS = frozenset(ufunc._call.__kwdefaults__ or ())

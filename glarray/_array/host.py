@@ -1,18 +1,18 @@
 """Between arrays and what Python and NumPy hold."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from glarray._array import indexing, iteration, primitives
-from glarray._array.core import SCALAR, array_of, ndarray
-from glarray._engine.device import Device, default_device
+from glarray._array.core import SCALAR, ndarray
+from glarray._engine.device import Device, default_device, opened
 from glarray._engine.transfer import download, upload
-from glarray._gl.process import lock
+from glarray._gl.process import is_forked_child
 from glarray._graph.dtypes import DType, as_dtype, defaulted
-from glarray._graph.node import Kind, Node, Storage, cell_of
+from glarray._graph.layout import dense
+from glarray._graph.node import Kind, Storage, leaf, stored_form
 
 DLPACK_HOST = (1, 0)
 """DLPack's kDLCPU. It has no device type for OpenGL, so data is exchanged in host memory."""
@@ -21,14 +21,11 @@ _PICKLE_FORMAT = 1
 
 
 class Mirror:
-    """The elements that an array has now, downloaded when they are first asked for."""
+    """A vector that nothing writes to, and its elements once any of them has been asked for."""
 
-    def __init__(self, x: ndarray) -> None:
-        self._snapshot = array_of(cell_of(x._storage.node), x._layout, x._offset)
-
-    @cached_property
-    def values(self) -> np.ndarray:
-        return to_host(self._snapshot).reshape(-1)
+    def __init__(self, vector: ndarray) -> None:
+        self.vector = vector
+        self.values: np.ndarray | None = None
 
 
 class Mirrored(Storage):
@@ -36,10 +33,15 @@ class Mirrored(Storage):
 
     __slots__ = ("mirror", "position")
 
-    def __init__(self, node: Node, mirror: Mirror, position: int) -> None:
-        self.node = node
+    def __init__(self, mirror: Mirror, position: int) -> None:
+        self.node = mirror.vector._storage.node
         self.mirror = mirror
         self.position = position
+
+    def read(self) -> np.ndarray:
+        if self.mirror.values is None:
+            self.mirror.values = to_host(self.mirror.vector)
+        return np.array(self.mirror.values[self.position])
 
 
 def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
@@ -84,29 +86,15 @@ def to_dlpack(x: ndarray, stream: Any, max_version: Any, dl_device: Any, copy: b
 def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
     storage = x._storage
     if type(storage) is Mirrored and not readback:
-        return np.array(storage.mirror.values[storage.position])
-    with lock:  # or another thread could compute the node while it is being looked at
-        if x.size == 1:
-            x = _origin(x)
-        node = x._storage.node
-        kind, held = node.form.kind, node.form.result
-        if kind is Kind.CONSTANT and x.size == 1 and x.dtype == held.dtype:
-            return np.frombuffer(node.bits, x.dtype, 1).reshape(x.shape).copy()
-        if not (x._layout.contiguous and kind is Kind.STORED) and not primitives.is_whole(x, node):
-            x = primitives.copied(x)
-            node = x._storage.node
-        return download(node, x._layout, x._offset, readback)
-
-
-def _origin(x: ndarray) -> ndarray:
-    """`a[i]` is a pending copy, which takes no kernel if the element is read where it lies."""
-    node = x._storage.node
+        return storage.read()
+    node = storage.node
     form = node.form
-    if form.kind is not Kind.MAP or form.name != "copy" or form.result.size != 1:
-        return x
-    if node.inputs[0].inputs or not form.operands[0].dtype == form.result.dtype == x.dtype:
-        return x
-    return array_of(cell_of(node.inputs[0]), x._layout, sum(node.offsets))
+    if form.kind is Kind.CONSTANT and x.size == 1 and x.dtype == form.result.dtype:
+        return np.frombuffer(node.bits, x.dtype, 1).reshape(x.shape).copy()
+    if not (x._layout.contiguous and form.kind is Kind.STORED) and not primitives.is_whole(x, node):
+        x = primitives.copied(x)
+        node = x._storage.node
+    return download(node, x._layout, x._offset, readback)
 
 
 def read_back(x: ndarray) -> Any:
@@ -134,6 +122,8 @@ def to_number(x: ndarray) -> Any:
 
 def text(x: ndarray, style: Callable[[Any], str]) -> str:
     """What NumPy would print. Of a large array, only the elements that show are downloaded."""
+    if is_forked_child():  # a pool's worker would die of an error in describing an error
+        return f"<glarray.ndarray of shape {x.shape}, which a forked process cannot read>"
     options = np.get_printoptions()
     if x._access == SCALAR:
         return style(to_host(x)[()])
@@ -154,7 +144,12 @@ def _unpickle(version: int, data: np.ndarray, scalar: bool) -> ndarray:
     # Stored pickles name this function as `glarray._unpickle`, so it keeps that name.
     if version != _PICKLE_FORMAT:
         raise ValueError(f"this pickle has format {version}; upgrade glarray to open it")
-    x = from_host(data, None, default_device())
+    if is_forked_child():
+        # A pool's worker dies if a task fails to unpickle, and its parent then waits for ever. This
+        # array has no data, and raises when that is needed.
+        x = primitives.whole(leaf(stored_form(dense(opened[0], as_dtype(data.dtype), data.shape))))
+    else:
+        x = from_host(data, None, default_device())
     return primitives.as_scalar(x) if scalar else x
 
 

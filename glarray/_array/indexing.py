@@ -41,7 +41,8 @@ def write(x: ndarray, key: Any, value: Any) -> None:
     if not (basic := sliced(x, key)):
         parsed = parse(x, key)
         if parsed.pickers:
-            return _write_picked(parsed, convert.as_array(value, x.device, x.dtype))
+            value = convert.as_array(value, x.device, x.dtype)
+            return writes.atomically(_write_picked, parsed.view, parsed, value)
         basic = parsed.basic
     view, is_element = basic
     if isinstance(value, np.generic):
@@ -53,7 +54,8 @@ def write(x: ndarray, key: Any, value: Any) -> None:
     writes.assign(view, value)
 
 
-def _write_picked(parsed: Key, value: ndarray) -> None:
+def _write_picked(view: ndarray, parsed: Key, value: ndarray) -> None:
+    parsed = parsed._replace(view=view)
     if len(parsed.pickers) == 1 and _is_mask(parsed.pickers[0].index) and value.size == 1:
         _fill_where(parsed.view, parsed.pickers[0], value)
     else:

@@ -3,31 +3,34 @@
 import itertools
 from collections.abc import Iterator
 from typing import Any
+from weakref import ref
 
 import numpy as np
 
-from glarray._array import convert, host, primitives, views, writes
+from glarray._array import convert, host, lines, primitives, views, writes
 from glarray._array.core import SCALAR, array_of, ndarray
 from glarray._graph.layout import dense
-from glarray._graph.node import cell_of
+from glarray._schedule import heuristics
 
 
 def elements(x: ndarray) -> Iterator[ndarray]:
     """Each element in C order, as it is when its turn comes.
 
-    They stay on the device. The first to be read downloads the array for all of them.
+    They stay on the device, as views of a copy of their block, so they do not keep all of a large
+    array alive. The first of a block to be read downloads the block for all of them.
     """
-    layout = dense(x.device, x.dtype, ())
-    mirror: host.Mirror | None = host.Mirror(x)
-    seen = x._storage.node
+    layout, block = dense(x.device, x.dtype, ()), heuristics.DEAR_COPY_BYTES // x.itemsize
+    seen, mirror, first, end = ref(x._storage.node), None, 0, 0
     for position, offset in enumerate(_offsets(x)):
-        if x._storage.node is not seen:
-            # A loop that writes at every step must not download everything at every step.
-            mirror, seen = None, x._storage.node
-            yield primitives.as_scalar(primitives.copied(array_of(cell_of(seen), layout, offset)))
-        else:
-            mirror = mirror or host.Mirror(x)
-            yield array_of(host.Mirrored(seen, mirror, position), layout, offset, SCALAR)
+        if x._storage.node is not seen():
+            # A loop that writes at every step must not download a block at every step.
+            seen, mirror = ref(x._storage.node), None
+            yield primitives.as_scalar(primitives.copied(views.view(x, layout, offset)))
+            continue
+        if mirror is None or position == end:
+            first, end = position, min(position + block, x.size)
+            mirror = host.Mirror(primitives.copied(views.sliced(lines.flat(x), 0, first, end)))
+        yield array_of(host.Mirrored(mirror, position - first), layout, position - first, SCALAR)
 
 
 def _offsets(x: ndarray) -> Iterator[int]:
@@ -75,15 +78,18 @@ class flatiter:
 
     def __setitem__(self, key: Any, value: Any) -> None:
         writes.check_writable(self.base)
-        vector = self._vector()
-        values = convert.as_array(value, vector.device, vector.dtype)
-        if values.size:
-            vector[key] = _cycled(values, vector[key].shape if values.size > 1 else ())
-        if vector._storage is not self.base._storage:
-            writes.assign(self.base, primitives.reshaped(vector, self.base.shape))
+        writes.atomically(_write_flat, self.base, key, value)
 
     def _vector(self) -> ndarray:
         return primitives.reshaped(self.base, (self.base.size,))
+
+
+def _write_flat(x: ndarray, key: Any, value: Any) -> None:
+    vector, values = lines.flat(x), convert.as_array(value, x.device, x.dtype)
+    if values.size:
+        vector[key] = _cycled(values, vector[key].shape if values.size > 1 else ())
+    if vector._storage is not x._storage:
+        writes.assign(x, primitives.reshaped(vector, x.shape))
 
 
 def _cycled(values: ndarray, shape: tuple[int, ...]) -> ndarray:

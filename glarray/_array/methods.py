@@ -22,6 +22,12 @@ def _call(name: str, /, *arguments: Any, **keywords: Any) -> Any:
     return getattr(sys.modules["glarray"], name)(*arguments, **given)
 
 
+def _in_place(name: str, x: "ndarray", /, *arguments: Any, **keywords: Any) -> None:
+    from glarray._array import writes  # which needs the class that is defined here
+
+    writes.transform(x, lambda old: _call(name, old, *arguments, **keywords))
+
+
 def unpacked(integers: tuple[Any, ...]) -> Any:
     """Methods take a shape or axes either as one argument or spread over several."""
     return integers[0] if len(integers) == 1 else integers
@@ -286,7 +292,7 @@ class Methods:
         stable: bool | None = None,
     ) -> None:
         """Sort along an axis, in place."""
-        self[...] = _call("sort", self, operator.index(axis), kind=kind, order=order, stable=stable)
+        _in_place("sort", self, operator.index(axis), kind=kind, order=order, stable=stable)
 
     def argpartition(
         self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
@@ -298,7 +304,7 @@ class Methods:
         self: Any, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
     ) -> None:
         """Put the `kth` least element in its sorted place, with none greater before it."""
-        self[...] = _call("partition", self, kth, operator.index(axis), kind=kind, order=order)
+        _in_place("partition", self, kth, operator.index(axis), kind=kind, order=order)
 
     # Leaving the device
 

@@ -8,12 +8,12 @@ from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.limits import GROUP_SIZE
+from glarray._graph.limits import GROUP_SIZE, TUNED_SHARED_BYTES
 from glarray._graph.node import Kind, Tuned, TunedSpec
 
 
 def available(device: Device) -> bool:
-    return device._runs_tuned_kernels
+    return device._runs_tuned_kernels and device.limits.shared_bytes >= TUNED_SHARED_BYTES
 
 
 def launch(

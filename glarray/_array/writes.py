@@ -1,18 +1,22 @@
-"""Recording writes. Each repoints the storage cell to a new node; no node ever changes."""
+"""Recording writes. Each repoints the storage cell to a new node; no node ever changes.
+
+A thread or a signal handler may write to the same cell meanwhile. So a write is recorded from the
+node that the cell pointed to, and is recorded again if the cell has moved on by the end.
+"""
 
 import warnings
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from glarray._array import convert, maps, primitives, tuned, views
-from glarray._array.core import READ_ONLY, SCALAR, ndarray
-from glarray._gl.process import lock
+from glarray._array.core import READ_ONLY, SCALAR, array_of, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32, DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.node import Form, Kind, Node, check_same_device
+from glarray._graph.node import Form, Kind, Node, cell_of, check_same_device
 
 
 def check_writable(target: ndarray) -> None:
@@ -42,23 +46,45 @@ def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
     return views.broadcast(array, shape)
 
 
+def atomically(write: Callable[..., object], target: ndarray, /, *arguments: Any) -> None:
+    """`write(target, *arguments)` as one update, however often it reads and writes the target."""
+    storage = target._storage
+    while True:
+        old = storage.node
+        twin = array_of(cell_of(old), target._layout, target._offset, target._access)
+        write(twin, *arguments)
+        if storage.node is old:
+            storage.node = twin._storage.node
+            return
+
+
+def transform(target: ndarray, function: Callable[[ndarray], ndarray]) -> None:
+    """`target[...] = function(target)` as one update."""
+    atomically(lambda twin: assign(twin, function(twin)), target)
+
+
 def assign(target: ndarray, value: Any) -> None:
     """`target[...] = value`."""
     check_writable(target)
     layout = target._layout
     if type(value) is not ndarray or value._layout is not layout:
         value = fitted(value, target, layout.shape)
-    if not layout.size:
-        return
-    # Threads that write different parts of one array must not lose each other's writes.
-    with lock:
-        if not _is_same_view(target, value):
-            target._storage.node = _overwritten(target, value)
+    while not _replace(target._storage.node, target, value):
+        pass
 
 
-def _is_same_view(a: ndarray, b: ndarray) -> bool:
-    """Python ends `x[key] += y` by assigning the updated view to itself."""
-    return a._storage is b._storage and a._offset == b._offset and a._layout is b._layout
+def _replace(old: Node, target: ndarray, value: ndarray) -> bool:
+    """Write a value of the target's shape, if the target's cell still points to `old`."""
+    storage, layout = target._storage, target._layout
+    # Python ends `x[key] += y` by assigning the updated view to itself.
+    same = (
+        value._storage.node is old and value._offset == target._offset and value._layout is layout
+    )
+    new = old if same or not layout.size else _overwritten(target, value)
+    if storage.node is not old:
+        return False
+    storage.node = new
+    return True
 
 
 def _overwritten(target: ndarray, value: ndarray) -> Node:
@@ -115,17 +141,19 @@ def scatter(
     if not target.size:
         return
     distances, value = (views.broadcast(x, target.shape) for x in (distances, value))
-    with lock:
-        if not target.device.limits.cooperative:
-            assert combine is None, "merging writes takes atomics"
-            target._storage.node = _gathered_back(target, distances, value)
-            return
-        primitives.check_reachable(target)
-        operands = target, _apart(value, target), _apart(distances, target)
-        held = target._storage.node.form.result
-        target._storage.node = primitives.derive(
-            Kind.SCATTER, "scatter", held, operands, combine
-        )._storage.node
+    atomically(_scatter, target, distances, value, combine)
+
+
+def _scatter(target: ndarray, distances: ndarray, value: ndarray, combine: str | None) -> None:
+    if not target.device.limits.cooperative:
+        assert combine is None, "merging writes takes atomics"
+        target._storage.node = _gathered_back(target, distances, value)
+        return
+    primitives.check_reachable(target)
+    operands = target, _apart(value, target), _apart(distances, target)
+    held = target._storage.node.form.result
+    scattered = primitives.derive(Kind.SCATTER, "scatter", held, operands, combine)
+    target._storage.node = scattered._storage.node
 
 
 def last_of_each(keys: ndarray, key_count: int) -> ndarray:
@@ -170,18 +198,25 @@ def in_place(name: str, target: ndarray, other: Any) -> ndarray:
     """`target op= other`."""
     if target._access == READ_ONLY:
         raise ValueError("output array is read-only")
-    result = maps.operate(name, target, other)
-    if target._access == SCALAR or result is NotImplemented:
-        return result
-    if result._layout is target._layout:
-        assign(target, result)
-    else:
-        deliver(name, result, target)
-    return target
+    while True:
+        old = target._storage.node
+        result = maps.operate(name, target, other)
+        if target._access == SCALAR or result is NotImplemented:
+            return result
+        if result._layout is not target._layout:
+            _check_deliverable(name, result, target)
+            result = fitted(result, target, target.shape)
+        if _replace(old, target, result):
+            return target
 
 
 def deliver(name: str, result: ndarray, out: ndarray) -> None:
     """Put an op's result into an array that is there already, by NumPy's rules for `out`."""
+    _check_deliverable(name, result, out)
+    assign(out, result)
+
+
+def _check_deliverable(name: str, result: ndarray, out: ndarray) -> None:
     if result.dtype != out.dtype and not np.can_cast(result.dtype, out.dtype, "same_kind"):
         raise TypeError(
             f"Cannot cast ufunc {name!r} output from {result.dtype!r} to {out.dtype!r} "
@@ -192,4 +227,3 @@ def deliver(name: str, result: ndarray, out: ndarray) -> None:
             f"non-broadcastable output operand with shape {out.shape} doesn't match the "
             f"broadcast shape {result.shape}"
         )
-    assign(out, result)

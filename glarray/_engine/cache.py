@@ -24,12 +24,13 @@ def executable(snapshot: Snapshot) -> "Executable":
 
 
 def _planned(snapshot: Snapshot) -> "Executable":
+    dialect = snapshot.nodes[0].form.result.device._dialect
     from glarray._engine.execute import Executable  # the compiler is a third of the import time
 
-    dialect = snapshot.nodes[0].form.result.device._dialect
     counters.plans += 1
     prepared = Executable(snapshot, dialect)
     if len(plans) >= KEPT_PLANS:
-        del plans[min(plans.items(), key=lambda entry: entry[1].last_use)[0]]
+        # Over a copy, since a signal handler may plan meanwhile.
+        plans.pop(min(plans.copy().items(), key=lambda entry: entry[1].last_use)[0], None)
     plans[snapshot.key] = prepared
     return prepared

@@ -44,8 +44,6 @@ def stats() -> Stats:
     with lock:
         forget_released()
         pools = [device._context.pool for device in opened]
-        for pool in pools:
-            pool.collect()
         return Stats(
             **vars(counters),
             bytes_in_use=sum(pool.bytes_in_use for pool in pools),
@@ -56,8 +54,7 @@ def stats() -> Stats:
 def synchronize() -> None:
     """Wait until every device is idle. It starts nothing: call `evaluate` first to time work."""
     for context in _reachable():
-        with context:
-            context.finish()
+        context.run(context.finish)
 
 
 def clear_caches() -> None:
@@ -68,9 +65,8 @@ def clear_caches() -> None:
         plans.clear()
     cached_render.cache_clear()
     for context in _reachable():
-        with context:
-            context.pool.clear()
-            context.programs.trim(keep=0)
+        context.run(context.pool.clear)
+        context.run(context.programs.clear)
 
 
 def _reachable() -> list["Context"]:

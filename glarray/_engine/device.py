@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from glarray._gl.errors import DeviceError
 from glarray._gl.process import lock
+from glarray._gl.signals import uninterrupted
 from glarray._graph.dtypes import FLOAT32, FLOAT64, SUPPORTED, DType, real_dtype
 from glarray._graph.limits import Limits
 
@@ -48,17 +49,10 @@ class Device:
         Its arrays can be copied to and from that context's buffers and textures. glarray leaves
         the context's GL state as it finds it. One context always gives the same device.
         """
-        from glarray._gl.adoption import adopt
-
         with lock:
             forget_released()
-            for known, device in _adopted:
-                if known is ctx:
-                    return device
-            device = Device(None, adopt(ctx))
-            _adopted.append((ctx, device))
-            opened.append(device)
-            return device
+            known = (device for application, device in _adopted if application is ctx)
+            return next(known, None) or uninterrupted(_adopt, ctx)
 
     @property
     def name(self) -> str:
@@ -94,22 +88,27 @@ class Device:
     def memory_limit(self, nbytes: int | None) -> None:
         if nbytes is not None and operator.index(nbytes) < 0:
             raise ValueError(f"a memory limit cannot be negative, as {nbytes} is")
-        with self._context as context:
-            context.pool.limit = context.memory_bytes if nbytes is None else operator.index(nbytes)
-            context.pool.clear()
+        context = self._context
+        context.pool.limit = context.memory_bytes if nbytes is None else operator.index(nbytes)
+        context.run(context.pool.clear)
 
     @cached_property
     def _traits(self) -> frozenset[str]:
-        from glarray._engine.probe import probe  # which runs plans on this device
-
-        return probe(self)
+        return self._context.run(uninterrupted, _probe, self)
 
     @property
     def _dialect(self) -> "Dialect":
-        return self._unprobed._replace(traits=self._traits)
+        with lock:  # before the one that `cached_property` takes on Python 3.11
+            return self._unprobed._replace(traits=self._traits)
 
     def __repr__(self) -> str:
         return f"Device({'adopted' if self._index is None else self._index}, {self.name!r})"
+
+
+def _probe(device: Device) -> frozenset[str]:
+    from glarray._engine.probe import probe  # which runs plans on this device
+
+    return probe(device)
 
 
 opened: list[Device] = []
@@ -137,6 +136,15 @@ def _each_device() -> Iterator[Device]:
         yield device
 
 
+def _adopt(ctx: Any) -> Device:
+    from glarray._gl.adoption import adopt
+
+    device = Device(None, adopt(ctx))
+    _adopted.append((ctx, device))
+    opened.append(device)
+    return device
+
+
 def forget_released() -> None:
     """Drop the devices whose contexts are gone. The caller holds the lock."""
     opened[:] = [device for device in opened if not device._context.released]
@@ -146,14 +154,14 @@ def forget_released() -> None:
 def devices() -> list[Device]:
     """Every usable OpenGL device, apart from those adopted with `Device.from_context`."""
     with lock:
-        return list(_each_device())
+        return uninterrupted(list, _each_device())
 
 
 def default_device() -> Device:
     global _default
     if _default is None:
         with lock:
-            _default = _default or _choose()
+            _default = _default or uninterrupted(_choose)
     return _default
 
 

@@ -6,15 +6,14 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from glarray._engine.device import Device
-from glarray._engine.interrupts import Uninterrupted
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Range, Work
-from glarray._gl.pool import Buffer
-from glarray._gl.programs import Program
-from glarray._gl.timer import seconds_for
-from glarray._graph.node import Node, TunedSpec
+from glarray._gl.signals import Command
+from glarray._gl.timer import timed
+from glarray._graph.node import Node, TunedSpec, stored_form
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.shader import render
+from glarray._schedule import heuristics
 from glarray._schedule.heuristics import LONG_EFFORT, WORTH_STARTING
 from glarray._schedule.plan import Launch, Plan, schedule
 
@@ -62,49 +61,58 @@ class Executable:
         self.calls = [_Call(launch, positions, dialect) for launch in plan.launches]
         self._context = device._context
         self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
-        self._results = [(positions[slot], buffer) for slot, buffer in plan.results]
+        self._results = [
+            (positions[slot], stored_form(plan.graph[slot].form.result), buffer)
+            for slot, buffer in plan.results
+        ]
+        self.copied = [
+            positions[slot]
+            for slot in plan.copied
+            if plan.graph[slot].form.result.nbytes > heuristics.DEAR_COPY_BYTES
+        ]
+        """The large nodes that it copies before a write, since their old values are still live."""
         for call in self.calls:
             self._context.validate(call.work)
-        self._overwrites = any(
-            plan.buffers[target.buffer].slot is not None
-            for call in self.calls
-            for target in call.work.outputs
-        )
 
     def run(self, snapshot: Snapshot) -> None:
-        nodes, context = snapshot.nodes, self._context
-        with context:
-            # All that can fail in the ordinary way comes before the first buffer is overwritten.
-            buffers = [
-                context.pool.acquire(nbytes) if position is None else nodes[position].data
-                for nbytes, position in self._buffers
-            ]
-            context.programs.trim()
-            programs = [context.programs.get(call.source) for call in self.calls]
-            if self._overwrites:
-                with Uninterrupted():
-                    self._launch(snapshot, programs, buffers)
-            else:
-                self._launch(snapshot, programs, buffers)
+        """Launch the kernels and store the results in their nodes. The context is current.
 
-    def _launch(self, snapshot: Snapshot, programs: list[Program], buffers: list[Buffer]) -> None:
+        A plan may overwrite its inputs, so it must run once or not at all. All that can fail comes
+        first, and changes nothing; the rest is one submission, which outlives an exception.
+        """
         nodes, context = snapshot.nodes, self._context
+        buffers = [
+            context.pool.acquire(nbytes) if position is None else nodes[position].data
+            for nbytes, position in self._buffers
+        ]
+        programs = [context.programs.get(call.source) for call in self.calls]
         offsets = list(snapshot.supplied_offsets)
+        commands: list[Command] = []
         started = False
         for program, call in zip(programs, self.calls, strict=True):
-            arguments = program, call.parameters(nodes, offsets), buffers, call.work
+            launch = context.launch(program, call.parameters(nodes, offsets), buffers, call.work)
             if on_launch:
-                seconds = seconds_for(context, partial(context.dispatch, *arguments))
-                on_launch(self.plan, call.launch, nodes[call.output], seconds)
-            else:
-                context.dispatch(*arguments)
+                report = partial(on_launch, self.plan, call.launch, nodes[call.output])
+                launch = timed(context, launch, report)
+            commands += launch
             if call.effort > LONG_EFFORT / 4:
-                context.finish()  # a desktop's watchdog times all that is submitted together
+                # A desktop's watchdog times all that is submitted together.
+                commands.append((context.finish,))
             elif call.effort > WORTH_STARTING and not started:
-                context.start()  # or the device would be idle until the last launch is queued
+                # Or the device would be idle until the last launch is queued.
+                commands.append((context.start,))
                 started = True
-        for position, buffer in self._results:
-            nodes[position].settle(buffers[buffer])
+        for position, form, buffer in self._results:
+            node = nodes[position]
+            commands += (
+                (setattr, node, "data", buffers[buffer]),
+                (setattr, node, "form", form),
+                (setattr, node, "inputs", ()),
+                (setattr, node, "offsets", ()),
+            )
+        # These keep the buffers and programs alive until the commands before them are issued.
+        commands += (buffers.clear,), (programs.clear,)
+        context.submit(commands)
 
 
 def _work(launch: Launch) -> Work:
@@ -117,4 +125,7 @@ def _work(launch: Launch) -> Work:
     # Where there are no groups, the one hand-written kernel draws that many points.
     points = kernel.groups if isinstance(kernel.spec, TunedSpec) else 0
     bands = math.ceil(kernel.effort / LONG_EFFORT) or 1
-    return Work(tuple(inputs), tuple(outputs), kernel.groups, points, bands)
+    shared = 0 if isinstance(kernel.spec, TunedSpec) else kernel.spec.shared_bytes
+    return Work(
+        tuple(inputs), tuple(outputs), kernel.groups, len(kernel.words), shared, points, bands
+    )

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from glarray._engine.cache import executable
 from glarray._engine.snapshot import Snapshot
-from glarray._gl.process import lock
 from glarray._graph.node import Kind, Node
 from glarray._schedule.graph import Vertex
 
@@ -24,8 +23,7 @@ class Explanation(str):
 def explain_node(node: Node) -> Explanation:
     if node.form.kind is Kind.STORED:
         return Explanation("0 kernels: the array is computed already")
-    with lock:
-        prepared = executable(Snapshot([node]))
+    prepared = node.form.result.device._context.run(lambda: executable(Snapshot([node])))
     graph, launches = prepared.plan.graph, prepared.plan.launches
     lines = [f"{len(launches)} kernel{'s' * (len(launches) != 1)}"]
     for number, launch in enumerate(launches, 1):

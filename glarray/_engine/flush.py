@@ -2,15 +2,19 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
 from weakref import ref
 
 from glarray._engine.cache import executable
-from glarray._engine.device import Device, opened
+from glarray._engine.device import Device
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.process import lock
 from glarray._graph.node import Kind, Node
+from glarray._schedule.heuristics import worth_saving_from_a_write
+
+T = TypeVar("T")
 
 PENDING_NODES = 1024
 PINNED_BYTES = 128 << 20
@@ -34,50 +38,64 @@ class _Backlog:
         self.on_record: Callable[[Node], None] | None = None  # set while profiling
         self._anchor: Signature | None = None
         self._waiting = self._paused = False
-        self._bytes_when_checked = 0
-        self._memory_grew = False
+        self._may_pin: float | None = None
 
-    def watch_memory(self) -> None:
+    def watch_memory(self, device: Device) -> None:
         """Called after allocating: arrays that only pending nodes refer to may be piling up."""
-        in_use = sum(device._context.pool.bytes_in_use for device in opened)
-        if in_use > self._bytes_when_checked + PINNED_BYTES:
-            self._bytes_when_checked, self._memory_grew, self.review_at = in_use, True, 0
-        else:
-            self._bytes_when_checked = min(self._bytes_when_checked, in_use)
+        pool = device._context.pool
+        # Near a limit less may pile up, since the work that frees it needs memory too.
+        allowance = min(PINNED_BYTES, pool.headroom / 4)
+        if pool.has_grown(allowance):
+            self._may_pin, self.review_at = allowance / 2, 0
 
     def review(self) -> None:
         with lock:
             if not self._paused and (self._pins_too_much() or self._is_long_enough()):
                 self.flush()
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Nothing is computed unasked inside the `with` block. Other threads wait for its end."""
+    def paused(self, record: Callable[..., T], *arguments: Any) -> T:
+        """`record(*arguments)`, with nothing computed unasked. Other threads wait for its end."""
         with lock:
-            outside, self._paused = self._paused, True
+            outside = self._paused
             try:
-                yield
+                self._paused = True
+                return record(*arguments)
             finally:
                 self._paused = outside
 
     def flush(self) -> None:
-        snapshots = self._snapshots()
-        self.recent.clear()
-        self.review_at, self._waiting = PENDING_NODES, False
-        for snapshot in snapshots:
-            executable(snapshot).run(snapshot)
+        """Compute what is pending, as far as it fits in memory. The rest stays lazy."""
+        with lock:
+            if self._paused:
+                return
+            work = self._reachable()
+            self.recent.clear()
+            self.review_at, self._waiting = PENDING_NODES, False
+            for device, references in work:
+                device._context.run(_compute_what_fits, references)
+
+    def small_readers(self, arrays: list[Node], known: list[Node]) -> list[Node]:
+        """The pending nodes, other than those known, that are small values read from the arrays."""
+        self._prune()
+        others, sizes = set(known), {node: node.form.result.size for node in arrays}
+        readers = []
+        for node in _pending(self.recent[:]):
+            size = max(map(sizes.get, node.inputs, itertools.repeat(0)), default=0)
+            if size and node not in others:
+                sizes[node] = size
+                if worth_saving_from_a_write(node.form.result.size, size):
+                    readers.append(node)
+        return readers
 
     def _pins_too_much(self) -> bool:
-        if not self._memory_grew:
-            return False
-        self._memory_grew = False
-        pinned = sum(
+        allowed, self._may_pin = self._may_pin, None
+        return allowed is not None and allowed < sum(
             node.form.result.nbytes
-            for snapshot in self._snapshots()
+            for _, references in self._reachable()
+            if (snapshot := _snapshot_of(references))
             for node in snapshot.private_nodes()
             if node.form.kind is Kind.STORED
         )
-        return pinned > PINNED_BYTES // 2
 
     def _is_long_enough(self) -> bool:
         if self._waiting and len(self.recent) < 2 * PENDING_NODES:
@@ -106,12 +124,12 @@ class _Backlog:
             self.review_at = max(PENDING_NODES, len(nodes) + PENDING_NODES // 8)
         return [node.form.name for node in nodes]
 
-    def _snapshots(self) -> list[Snapshot]:
+    def _reachable(self) -> list[tuple[Device, list[ref[Node]]]]:
         return [
-            Snapshot((), roots)
-            for roots in _by_device(_pending(self.recent))
-            # An application may have released its context, which is no fault of this operation.
-            if roots[0].form.result.device._context.reachable
+            (device, list(map(ref, nodes)))
+            for device, nodes in _by_device(_pending(self.recent)).items()
+            # A context that is released or has failed is no fault of this operation.
+            if device._context.reachable and not device._context.failure
         ]
 
 
@@ -119,11 +137,30 @@ def _pending(references: Iterable[ref[Node]]) -> Iterable[Node]:
     return (node for reference in references if (node := reference()) and node.inputs)
 
 
-def _by_device(nodes: Iterable[Node]) -> Iterable[list[Node]]:
+def _by_device(nodes: Iterable[Node]) -> dict[Device, list[Node]]:
     groups: dict[Device, list[Node]] = {}
     for node in nodes:
         groups.setdefault(node.form.result.device, []).append(node)
-    return groups.values()
+    return groups
+
+
+def _snapshot_of(references: list[ref[Node]]) -> Snapshot | None:
+    roots = list(_pending(references))
+    return Snapshot((), roots) if roots else None
+
+
+def _compute_what_fits(references: list[ref[Node]]) -> None:
+    """Nobody has asked for these nodes, so those that do not fit are no error."""
+    if not (snapshot := _snapshot_of(references)):
+        return
+    with suppress(MemoryError):
+        return executable(snapshot).run(snapshot)
+    shared = set(map(ref, snapshot.shared_nodes()))
+    del snapshot
+    live = [reference for reference in references if reference in shared]
+    if len(live) > 1:
+        _compute_what_fits(live[: len(live) // 2])
+        _compute_what_fits(live[len(live) // 2 :])
 
 
 backlog = _Backlog()
@@ -131,9 +168,34 @@ backlog = _Backlog()
 
 def compute(nodes: Iterable[Node]) -> None:
     """Start computing these nodes; afterwards each has its buffer."""
-    with lock:
-        pending = [node for node in nodes if node.form.kind is not Kind.STORED]
-        for wanted in [pending] if len(pending) == 1 else _by_device(pending):
-            snapshot = Snapshot(wanted)
-            executable(snapshot).run(snapshot)
-        backlog.watch_memory()
+    pending = [node for node in nodes if node.form.kind is not Kind.STORED]
+    for device, wanted in _by_device(pending).items():
+        device._context.run(_compute, device, wanted)
+
+
+def _compute(device: Device, wanted: list[Node]) -> None:
+    making_room(_run, wanted)
+    backlog.watch_memory(device)
+
+
+def _run(wanted: list[Node]) -> None:
+    snapshot = Snapshot(wanted)
+    prepared = executable(snapshot)
+    if prepared.copied and (
+        readers := backlog.small_readers(
+            list(map(snapshot.nodes.__getitem__, prepared.copied)), snapshot.nodes
+        )
+    ):
+        # A pending `a[0]` would make each later write copy `a`, so it is computed first.
+        del snapshot
+        snapshot = Snapshot(wanted, readers)
+        prepared = executable(snapshot)
+    prepared.run(snapshot)
+
+
+def making_room(allocate: Callable[..., T], *arguments: Any) -> T:
+    """`allocate(*arguments)`. If memory is short, pending work first lets go of its inputs."""
+    with suppress(MemoryError):
+        return allocate(*arguments)
+    backlog.flush()
+    return allocate(*arguments)

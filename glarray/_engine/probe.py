@@ -43,7 +43,7 @@ class _Results(NamedTuple):
 
 def probe(device: Device) -> frozenset[str]:
     traits = set(device._unprobed.traits)
-    with device._context, _unobserved(), np.errstate(all="ignore"):
+    with _unobserved(), np.errstate(all="ignore"):
         for dtype in (FLOAT32, FLOAT64):
             if dtype in device.dtypes:
                 traits |= {f"{trait}_f{8 * dtype.itemsize}" for trait in _traits(device, dtype)}
@@ -77,11 +77,11 @@ def _traits(device: Device, dtype: DType) -> list[str]:
         faults.append("inf - inf is not NaN")
     if faults:
         context = device._context
-        context._failure = (  # which refuses every later use too
+        context.failure = (  # which refuses every later use too
             f"{context.renderer} (OpenGL {context.version}) gives wrong answers in {dtype}: "
             f"{'; '.join(faults)}. Update the driver, or choose another device with GLARRAY_DEVICE."
         )
-        raise DeviceError(context._failure)
+        raise DeviceError(context.failure)
     seen = {
         "KEEPS_SUBNORMALS": special.product[_SUBNORMAL] == pairs[:, _SUBNORMAL].prod() != 0,
         "EXACT_DIVIDE": np.array_equal(got.quotient, a / b),

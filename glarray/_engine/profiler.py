@@ -55,7 +55,6 @@ class _Recorder:
     def __init__(self) -> None:
         self.kernels: dict[tuple[str, str], ProfiledKernel] = {}
         self._locations: dict[int, str] = {}
-        self._latest: dict[int, str] = {}  # by the id of a launch
 
     def recorded(self, node: Node) -> None:
         frame: FrameType | None = sys._getframe()
@@ -65,9 +64,7 @@ class _Recorder:
             self._locations[node.serial] = f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
     def launched(self, plan: "Plan", launch: "Launch", output: Node, seconds: float) -> None:
-        if output.serial:  # it has none if a loop is running the same plan on it again
-            self._latest[id(launch)] = self._locations.get(output.serial, _EARLIER)
-        key = self._latest.get(id(launch), _EARLIER), fused_ops(plan.graph, launch)
+        key = self._locations.get(output.serial, _EARLIER), fused_ops(plan.graph, launch)
         kernel = self.kernels.setdefault(key, ProfiledKernel(*key))
         kernel.calls += 1
         kernel.seconds += seconds

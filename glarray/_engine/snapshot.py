@@ -6,6 +6,7 @@ or from a thread that is in the middle of an operation. An unexplained reference
 keep a value that we could have dropped, and recording pays nothing for the bookkeeping.
 """
 
+import itertools
 from collections.abc import Collection, Hashable, Iterator
 from operator import gt
 from sys import getrefcount
@@ -18,11 +19,16 @@ from glarray._schedule.graph import ALWAYS_STORED, Demand, Structure, is_address
 # The count of a node that is only in a list, taken as a snapshot takes it.
 _LISTED = next(map(getrefcount, [Node()]))
 
+_Item = Form | tuple[int, ...] | int
+
 
 class Snapshot:
-    """The graph behind `wanted` and `roots`. The list of roots is emptied, so as not to count."""
+    """The graph behind `wanted` and `roots`. The list of roots is emptied, so as not to count.
 
-    __slots__ = ("_shared", "_wanted", "key", "nodes", "supplied_offsets")
+    It holds every node, so no other plan overwrites one, and it stays valid if some are computed.
+    """
+
+    __slots__ = ("_description", "_shared", "_wanted", "key", "nodes", "supplied_offsets")
 
     def __init__(self, wanted: Collection[Node], roots: list[Node] | None = None) -> None:
         self.nodes = list(dict.fromkeys(wanted))
@@ -31,14 +37,19 @@ class Snapshot:
         if roots:
             self.nodes += roots
             roots.clear()
-        self.supplied_offsets: dict[int, int] = {}
-        """The number of the symbol for each offset that has one."""
-        description, explained = self._walk()
-        self._shared = bytes(map(gt, map(getrefcount, self.nodes), explained))
-        self.key: Hashable = description, self._shared, self._wanted
+        context, found = self.nodes[0].form.result.device._context, len(self.nodes)
+        entries = None
+        while entries != context.entries:  # a signal handler may compute nodes during the walk
+            entries = context.entries
+            del self.nodes[found:]
+            self.supplied_offsets: dict[int, int] = {}
+            """The number of the symbol for each offset that has one."""
+            self._description, explained = self._walk()
+            self._shared = bytes(map(gt, map(getrefcount, self.nodes), explained))
+        self.key: Hashable = self._description, self._shared, self._wanted
         """Equal for graphs that one plan can compute."""
 
-    def _walk(self) -> tuple[tuple[Hashable, ...], list[int]]:
+    def _walk(self) -> tuple[tuple[_Item, ...], list[int]]:
         """Find the nodes. Returns their forms and edges, and the references that those explain.
 
         It runs at every flush, warm or not, so it does all of that in one pass.
@@ -46,7 +57,7 @@ class Snapshot:
         nodes = self.nodes
         positions = dict(zip(nodes, range(len(nodes)), strict=True))
         explained = [_LISTED] * len(nodes)
-        description: list[Hashable] = []
+        description: list[_Item] = []
         for node in nodes:
             description.append(node.form)
             if node.offsets:
@@ -65,27 +76,44 @@ class Snapshot:
     def private_nodes(self) -> Iterator[Node]:
         return (node for node, shared in zip(self.nodes, self._shared, strict=True) if not shared)
 
+    def shared_nodes(self) -> Iterator[Node]:
+        return itertools.compress(self.nodes, self._shared)
+
     def structure(self) -> tuple[Structure, list[int]]:
         """The graph in the order of recording, and where each of its nodes is in `nodes`."""
-        slots: dict[Node, int] = {}
+        described = self._described()
+        slots: dict[int, int] = {}
         vertices: list[tuple[Form, tuple[int, ...], tuple[int, ...], int]] = []
         positions = []
-        for position, node in sorted(enumerate(self.nodes), key=lambda entry: entry[1].serial):
-            inputs = [slots[source] for source in node.inputs]
-            offsets = list(self._symbolic(node) if node.offsets else [0] * len(inputs))
-            if (at := node.form.immediate) is not None:
+        for position in sorted(range(len(self.nodes)), key=lambda n: self.nodes[n].serial):
+            form, offsets, sources = described[position]
+            inputs = [slots[source] for source in sources]
+            offsets = offsets or [0] * len(inputs)
+            if (at := form.immediate) is not None:
                 # The scheduler sees a constant, whose bits are found where its user is.
-                operand = node.form.operands[at]
+                operand = form.operands[at]
                 inputs.insert(at, len(vertices))
                 offsets.insert(at, 0)
                 scalar = constant_form(dense(operand.device, operand.dtype, ()))
                 vertices.append((scalar, (), (), Demand.PRIVATE))
                 positions.append(position)
             demand = Demand.WANTED if position < self._wanted else Demand(self._shared[position])
-            slots[node] = len(vertices)
-            vertices.append((node.form, tuple(inputs), tuple(offsets), demand))
+            slots[position] = len(vertices)
+            vertices.append((form, tuple(inputs), tuple(offsets), demand))
             positions.append(position)
         return tuple(vertices), positions
+
+    def _described(self) -> list[tuple[Form, list[int], list[int]]]:
+        """Each node's form, offsets and inputs, as they were when the snapshot was taken."""
+        described: list[tuple[Form, list[int], list[int]]] = []
+        for item in self._description:
+            if isinstance(item, Form):
+                described.append((item, [], []))
+            elif isinstance(item, tuple):
+                described[-1][1].extend(item)
+            else:
+                described[-1][2].append(item)
+        return described
 
     def _symbolic(self, node: Node) -> tuple[int, ...]:
         """Offsets into memory become symbols, so `a[i]` has one plan for all `i`.

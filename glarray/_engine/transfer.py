@@ -7,10 +7,11 @@ from contextvars import ContextVar
 import numpy as np
 
 from glarray._engine.device import Device
-from glarray._engine.flush import backlog, compute
+from glarray._engine.flush import backlog, compute, making_room
 from glarray._gl.counters import counters
+from glarray._gl.pool import Buffer
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import Node, leaf, stored_form
+from glarray._graph.node import Form, Kind, Node, constant_form, leaf, stored_form
 
 _downloads_allowed = ContextVar("downloads_allowed", default=True)
 
@@ -27,12 +28,16 @@ def no_downloads() -> Iterator[None]:
 
 def upload(host: np.ndarray, device: Device) -> Node:
     """A snapshot of a non-empty array that has a supported dtype."""
-    with device._context as context:
-        buffer = context.allocate(host.nbytes)
-        context.write(buffer, np.ascontiguousarray(host).reshape(-1).view(np.uint8))
-        counters.uploads += 1
-        backlog.watch_memory()
-    return leaf(stored_form(dense(device, host.dtype, host.shape)), buffer)
+    form = stored_form(dense(device, host.dtype, host.shape))
+    return leaf(form, device._context.run(_upload, host, device))
+
+
+def _upload(host: np.ndarray, device: Device) -> Buffer:
+    buffer = making_room(device._context.allocate, host.nbytes)
+    device._context.write(buffer, np.ascontiguousarray(host).reshape(-1).view(np.uint8))
+    counters.uploads += 1
+    backlog.watch_memory(device)
+    return buffer
 
 
 def download(node: Node, layout: Layout, offset: int, readback: bool = False) -> np.ndarray:
@@ -43,12 +48,35 @@ def download(node: Node, layout: Layout, offset: int, readback: bool = False) ->
         )
     if not layout.size:
         return np.empty(layout.shape, layout.dtype)
-    with layout.device._context as context:
-        compute([node])
-        host = np.empty(layout.size, layout.dtype)
-        context.read(node.data, offset * layout.dtype.itemsize, host.view(np.uint8))
-        if readback:
-            counters.readbacks += 1
-        else:
-            counters.downloads += 1
+    host = layout.device._context.run(_download, node, layout, offset)
+    if readback:
+        counters.readbacks += 1
+    else:
+        counters.downloads += 1
     return host.reshape(layout.shape)
+
+
+def _download(node: Node, layout: Layout, offset: int) -> np.ndarray:
+    form, inputs, offsets = node.form, node.inputs, node.offsets
+    if _is_element_of(form, inputs) and layout.dtype == form.result.dtype:
+        # `a[i]` takes no kernel if it is read where it lies. As a constant it lets go of `a`.
+        host = _download(inputs[0], layout, sum(offsets))
+        bits, known = host.tobytes().ljust(4, b"\0"), constant_form(form.result)
+        if node.form is form:
+            node.form, node.bits, node.inputs, node.offsets = known, bits, (), ()
+        return host
+    del inputs  # or they would count as live
+    compute([node])
+    host = np.empty(layout.size, layout.dtype)
+    layout.device._context.read(node.data, offset * layout.dtype.itemsize, host.view(np.uint8))
+    return host
+
+
+def _is_element_of(form: Form, inputs: tuple[Node, ...]) -> bool:
+    return (
+        form.kind is Kind.MAP
+        and form.name == "copy"
+        and form.result.size == 1
+        and form.operands[0].dtype == form.result.dtype
+        and inputs[0].form.kind is Kind.STORED
+    )

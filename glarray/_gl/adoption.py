@@ -4,7 +4,8 @@ import copy
 import ctypes
 import os
 import threading
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import moderngl
 
@@ -14,9 +15,12 @@ from glarray._gl.context import Context
 from glarray._gl.errors import DeviceError
 from glarray._gl.functions import Functions
 from glarray._gl.opening import backend_for
-from glarray._gl.process import refuse_forked_child
+from glarray._gl.process import lock, refuse_forked_child
 from glarray._gl.raster import RasterContext
+from glarray._gl.signals import uninterrupted
 from glarray._gl.state import State
+
+T = TypeVar("T")
 
 _INVALID_ENUM, _INVALID_VALUE, _INVALID_OPERATION = 0x500, 0x501, 0x502
 _KINDS_OF_ERROR = 8
@@ -59,6 +63,7 @@ class Adopted(Context):
         gl = copy.copy(application)
         gl.gc_mode = None
         super().__init__(system, gl)
+        self._inside = False
         self._thread = threading.get_ident()
         self._mark = _Mark(self._functions)
         inputs = self.limits.buffers
@@ -68,9 +73,9 @@ class Adopted(Context):
 
     @property
     def released(self) -> bool:
-        if not self._failure and self._system.is_current(self._binding):
-            self._failure = None if self._mark.is_there() else _RELEASED
-        return self._failure is _RELEASED or is_released(self.application)
+        if not self.failure and self._system.is_current(self._binding):
+            self.failure = None if self._mark.is_there() else _RELEASED
+        return self.failure is _RELEASED or is_released(self.application)
 
     @property
     def reachable(self) -> bool:
@@ -79,27 +84,25 @@ class Adopted(Context):
         standalone = self.application.screen is None and self._thread == threading.get_ident()
         return not self.released and (standalone or self._system.is_current(self._binding))
 
-    def __enter__(self) -> Self:
-        refuse_forked_child()
-        if not self.reachable:
-            raise DeviceError(_RELEASED if self.released else _NOT_CURRENT)
-        super().__enter__()
-        try:
-            if len(self._previous) == 1:
-                self._errors = _take_errors(self._functions)
-                self._state.set_aside()
-        except BaseException:
-            super().__exit__()
-            raise
-        return self
+    def run(self, work: Callable[..., T], /, *arguments: Any) -> T:
+        with lock:
+            refuse_forked_child()
+            if not self.reachable:
+                raise DeviceError(_RELEASED if self.released else _NOT_CURRENT)
+            if self._inside:
+                return self._displacing(self._enter, work, arguments)
+            return uninterrupted(self._displacing, self._as_guest, work, arguments)
 
-    def __exit__(self, *exception: object) -> None:
+    def _as_guest(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        self._errors = _take_errors(self._functions)
+        self._state.set_aside()
+        self._inside = True
         try:
-            if len(self._previous) == 1:
-                self._state.put_back()
-                self._return_errors()
+            return self._enter(work, arguments)
         finally:
-            super().__exit__()
+            self._inside = False
+            self._state.put_back()
+            self._return_errors()
 
     def _return_errors(self) -> None:
         """Asking for an error clears it, and the only way to set one is to commit it again."""

@@ -1,16 +1,16 @@
 """The compute back end: arrays are storage buffers, and kernels are compute shaders."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from glarray._gl import functions
 from glarray._gl.context import Context, Work
-from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer
 from glarray._gl.programs import Program
+from glarray._gl.signals import Command, uninterrupted
 from glarray._gl.staging import STAGED_BYTES, Staging
 from glarray._gl.window_system import WindowSystem
 from glarray._graph.limits import RANGE_ALIGNMENT, Limits
@@ -41,20 +41,29 @@ class ComputeContext(Context):
             buffers=buffers,
             outputs=buffers,
             groups=min(info["GL_MAX_COMPUTE_WORK_GROUP_COUNT"]),
+            parameters=self._parameter_limit(functions.MAX_COMPUTE_UNIFORM_COMPONENTS),
+            shared_bytes=self._functions.integer(functions.MAX_COMPUTE_SHARED_MEMORY_SIZE),
             cooperative=True,
             software=self.software,
         )
+        self._stages = "GL_ARB_buffer_storage" in self.extensions and not self.software
+        self._stagings: list[Staging] = []
 
-    @cached_property
-    def _staging(self) -> Staging | None:
-        helps = "GL_ARB_buffer_storage" in self.extensions and not self.software
-        return Staging(self._functions) if helps else None
+    def _staged(self, transfer: Callable[..., None], *arguments: Any) -> None:
+        # A signal handler that transfers in the middle of a transfer needs slots of its own.
+        staging = (
+            self._stagings.pop() if self._stagings else uninterrupted(Staging, self._functions)
+        )
+        try:
+            transfer(staging, *arguments)
+        finally:
+            self._stagings.append(staging)
 
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
         # NVIDIA lets a write overtake a queued kernel that reads the buffer's last contents.
         self.finish()
-        if data.size >= STAGED_BYTES and self._staging:
-            self._staging.write(buffer.gl.glo, data)
+        if data.size >= STAGED_BYTES and self._stages:
+            self._staged(Staging.write, buffer.gl.glo, data)
         else:
             for start in range(0, data.size, _TRANSFER_BYTES):
                 buffer.gl.write(data[start : start + _TRANSFER_BYTES], start)
@@ -62,8 +71,8 @@ class ComputeContext(Context):
 
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
         # NVIDIA may move a buffer that is read directly to host memory for good, 35 times slower.
-        if self._staging:
-            self._staging.read(buffer.gl.glo, start, into)
+        if self._stages:
+            self._staged(Staging.read, buffer.gl.glo, start, into)
         else:
             self.finish()  # moderngl would hold the GIL while it waits
             for done in range(0, into.size, _TRANSFER_BYTES):
@@ -72,6 +81,7 @@ class ComputeContext(Context):
         self._check("a download")
 
     def validate(self, work: Work) -> None:
+        super().validate(work)
         limits, ranges = self.limits, work.inputs + work.outputs
         if len(ranges) > limits.buffers:
             raise DeviceError(f"a kernel binds {len(ranges)} arrays; the limit is {limits.buffers}")
@@ -83,18 +93,20 @@ class ComputeContext(Context):
             if nbytes > limits.binding_bytes or start % RANGE_ALIGNMENT:
                 raise DeviceError(f"a kernel cannot bind {nbytes:,} bytes from {start:,} on")
 
-    def dispatch(
+    def launch(
         self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
-    ) -> None:
-        for binding, (buffer, start, nbytes) in enumerate(work.inputs + work.outputs):
-            buffers[buffer].gl.bind_to_storage_buffer(binding, start, nbytes)
-        program.set_parameters(parameters)
-        # A failed bind leaves the previous buffer in place, and the kernel would overwrite it.
-        self._check("binding a kernel's arrays")
-        program.gl.run(*self._grid(work.groups))
-        self._gl.memory_barrier(_STORAGE_AND_TRANSFER_BARRIER)
-        self._check("a dispatch")
-        counters.dispatches += 1
+    ) -> list[Command]:
+        commands: list[Command] = [
+            (buffers[buffer].gl.mglo.bind_to_storage_buffer, binding, start, nbytes)
+            for binding, (buffer, start, nbytes) in enumerate(work.inputs + work.outputs)
+        ]
+        commands += (
+            program.set_parameters(parameters),
+            (program.gl.mglo.run, *self._grid(work.groups)),
+            (self._gl.mglo.memory_barrier, _STORAGE_AND_TRANSFER_BARRIER, False),
+            (self._launched,),
+        )
+        return commands
 
     def _grid(self, groups: int) -> tuple[int, int, int]:
         """A grid of at least this many groups. One that is too long on any axis runs nothing."""

@@ -1,18 +1,24 @@
 """One GL context: the guard that makes it current, and what both back ends do with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
+from operator import call
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from glarray._gl import functions
+from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer, Pool
 from glarray._gl.process import lock, note_opening, refuse_forked_child
 from glarray._gl.programs import Program, Programs
-from glarray._gl.window_system import Current, WindowSystem
+from glarray._gl.signals import Command, exhaust, uninterrupted
+from glarray._gl.window_system import WindowSystem
 from glarray._graph.limits import Limits, padded
+
+T = TypeVar("T")
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 
@@ -31,6 +37,8 @@ class Work(NamedTuple):
     inputs: tuple[Range, ...]
     outputs: tuple[Range, ...]
     groups: int
+    parameters: int
+    shared_bytes: int
     points: int = 0
     """On the raster back end, the points to draw in place of covering the outputs."""
     bands: int = 1
@@ -38,7 +46,7 @@ class Work(NamedTuple):
 
 
 class Context(ABC):
-    """Use it as `with context:`, which nests; every other method needs that."""
+    """Its methods are called inside `run`."""
 
     backend: str
     limits: Limits
@@ -52,8 +60,11 @@ class Context(ABC):
         self._functions = functions.Functions(gl)
         self._binding = system.current()
         self._idle = system.idle(self._binding)
-        self._previous: list[Current | None] = []
-        self._failure: str | None = None
+        self._release = system.releaser(self._binding)
+        self._unissued: Iterator[object] | None = None
+        self.entries = 0
+        """How often `run` was called. If it changes unexpectedly, a signal handler called it."""
+        self.failure: str | None = None
         self.vendor: str = gl.info["GL_VENDOR"]
         self.renderer: str = gl.info["GL_RENDERER"]
         self.version: str = gl.info["GL_VERSION"]
@@ -78,25 +89,58 @@ class Context(ABC):
         """Whether this thread may use the context now. An application's may be in other hands."""
         return True
 
-    def __enter__(self) -> Self:
-        refuse_forked_child()
-        if self._failure:
-            raise DeviceError(self._failure)
-        lock.acquire()
-        try:
-            nested = self._previous and self._system.is_current(self._binding)
-            self._previous.append(None if nested else self._system.switch(self._binding))
-        except BaseException:
-            lock.release()
-            raise
-        return self
+    def run(self, work: Callable[..., T], /, *arguments: Any) -> T:
+        """`work(*arguments)`, with the lock held and the context current. Calls nest.
 
-    def __exit__(self, *exception: object) -> None:
+        It is no context manager, since a signal handler could raise on entering `__exit__`.
+        """
+        with lock:
+            refuse_forked_child()
+            current = self._system.handle()
+            if current == self._binding[-1]:
+                return self._enter(work, arguments)
+            if current is None:
+                try:
+                    if self._system.make_current(self._binding):
+                        return self._enter(work, arguments)
+                finally:
+                    self._release()
+            return uninterrupted(self._displacing, self._enter, work, arguments)
+
+    def _displacing(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Work in this context, and then put back whichever is current now."""
+        previous = self._system.switch(self._binding)
         try:
-            if previous := self._previous.pop():
-                self._system.switch_back(previous, self._idle)
+            return work(*arguments)
         finally:
-            lock.release()
+            if previous:
+                self._system.switch_back(previous, self._idle)
+
+    def _enter(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        if self.failure:
+            raise DeviceError(self.failure)
+        self.entries += 1
+        if self._unissued:
+            self._resume()
+        return work(*arguments)
+
+    def submit(self, commands: list[Command]) -> None:
+        """Issue each command exactly once: those that an exception cuts off, at the next `run`.
+
+        A signal handler can run only in a command that is written in Python, and may abort it. So
+        those only wait, check or count, and stand between launches.
+        """
+        unissued = starmap(call, commands)
+        while self._unissued:
+            self._resume()
+        self._unissued = unissued
+        self._resume()
+
+    def _resume(self) -> None:
+        unissued = self._unissued
+        exhaust(unissued or ())
+        if self._unissued is unissued:
+            self._unissued = None
 
     def allocate(self, nbytes: int) -> Buffer:
         self.limits.check_array(nbytes)
@@ -119,21 +163,31 @@ class Context(ABC):
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
         """Fill a vector of bytes from a buffer."""
 
-    @abstractmethod
     def validate(self, work: Work) -> None:
         """Raise if the driver would mishandle this. It does not check its own limits."""
+        limits = self.limits
+        if work.parameters > limits.parameters or work.shared_bytes > limits.shared_bytes:
+            raise DeviceError(
+                f"a kernel takes {work.parameters:,} words of uniforms and {work.shared_bytes:,} "
+                f"bytes of shared memory; the limits are {limits.parameters:,} and "
+                f"{limits.shared_bytes:,}"
+            )
 
     @abstractmethod
-    def dispatch(
+    def launch(
         self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
-    ) -> None:
-        """Run a program on work that has been validated."""
+    ) -> list[Command]:
+        """The commands that run a program on work that has been validated."""
 
     @abstractmethod
     def _create_storage(self, capacity: int) -> Any: ...
 
     @abstractmethod
     def _compile(self, source: str) -> Any: ...
+
+    def _parameter_limit(self, uniform_components: int) -> int:
+        # GL lets a driver keep literals and built-in variables among the uniforms.
+        return self._functions.integer(uniform_components) * 3 // 4
 
     def _try_to_allocate(self, capacity: int) -> Any:
         storage = self._create_storage(capacity)
@@ -146,6 +200,10 @@ class Context(ABC):
         storage.release()
         return None
 
+    def _launched(self) -> None:
+        counters.dispatches += 1
+        self._check("a dispatch")
+
     def _check(self, doing: str) -> None:
         """GL errors never raise. After one, no buffer can be trusted, so none is read again."""
         error = self._gl.error
@@ -155,5 +213,5 @@ class Context(ABC):
     def _fail(self, error: str, doing: str) -> None:
         # moderngl has no name for GL_CONTEXT_LOST.
         what = "a lost context" if error == "GL_UNKNOWN_ERROR" else error
-        self._failure = f"{self.renderer} reported {what} during {doing}; its arrays are lost"
-        raise DeviceError(self._failure)
+        self.failure = f"{self.renderer} reported {what} during {doing}; its arrays are lost"
+        raise DeviceError(self.failure)

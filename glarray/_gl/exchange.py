@@ -1,6 +1,6 @@
 """Moving bytes between an array's storage and a plain GL buffer, without leaving the device.
 
-Callers are inside `with context:` and have checked the ranges.
+Callers are inside `context.run`, uninterrupted, and have checked the ranges.
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from glarray._gl import functions as gl
 from glarray._gl.context import Context
 from glarray._gl.pool import Buffer
 from glarray._gl.raster import TEXEL_BYTES, RasterContext
+from glarray._gl.signals import at_once
 
 # A pixel transfer may start only at a whole word of a buffer.
 _WORD_BYTES = 4
@@ -81,7 +82,7 @@ def _pack(
     offset: int,
 ) -> None:
     functions = context._functions
-    context._attach([buffer])
+    at_once(context._attach([buffer]))
     with _bound(context, gl.PIXEL_PACK_BUFFER, target):
         for rectangle, done in _rectangles(context, first, count):
             functions.ReadPixels(*rectangle, *_TEXELS, offset + done)

@@ -1,6 +1,6 @@
 """Running a vertex shader that the user wrote, and capturing its outputs by transform feedback.
 
-Callers are inside `with context:`.
+Callers are inside `context.run`, uninterrupted.
 """
 
 from collections.abc import Mapping, Sequence

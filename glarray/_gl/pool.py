@@ -1,11 +1,13 @@
 """The buffer pool. The first write to a fresh buffer is 17 times slower on NVIDIA."""
 
-from collections import deque
+import math
+from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from glarray._gl.counters import counters
+from glarray._gl.signals import uninterrupted
 
 _CLASSES_PER_DOUBLING = 8
 _SMALLEST = 256
@@ -17,16 +19,21 @@ _MAX_IDLE_BUFFERS = 4096
 class Buffer:
     """Device memory on loan from a pool, which it returns to when the last reference goes."""
 
-    __slots__ = ("_returns", "capacity", "gl")
+    # The finalizer is a C function, since Python would swallow a Ctrl-C that came inside its own.
+    __slots__ = ("__del__", "gl")
 
-    def __init__(self, gl: Any, capacity: int, returns: deque[tuple[Any, int]]) -> None:
-        self.gl = gl
-        self.capacity = capacity
-        self._returns = returns
+    gl: Any
+    __del__: Callable[[], None]
 
-    def __del__(self) -> None:
-        # A finalizer runs on any thread at any time, so it only queues.
-        self._returns.append((self.gl, self.capacity))
+
+class _Bucket:
+    """The buffers of one capacity."""
+
+    __slots__ = ("count", "idle", "last_use")
+
+    def __init__(self) -> None:
+        self.count = self.last_use = 0
+        self.idle: list[Any] = []
 
 
 @lru_cache(1024)
@@ -42,38 +49,50 @@ class Pool:
     def __init__(self, create: Callable[[int], Any], limit: int | None) -> None:
         self.limit = limit
         self._create = create  # gives None if the driver is out of memory
-        self._returns: deque[tuple[Any, int]] = deque()
-        self._idle: dict[int, list[Any]] = {}  # by capacity, least recently returned first
-        self._idle_count = 0
+        self._buckets: defaultdict[int, _Bucket] = defaultdict(_Bucket)  # by capacity
         self._capacities: dict[int, int] = {}  # by size class
-        self._peak = 0
-        self.bytes_in_use = 0
-        self.bytes_pooled = 0
+        self._held = self._peak = 0
+        self._lent = self._lent_when_measured = self._baseline = 0
 
-    def collect(self) -> None:
-        """Take back the buffers that are no longer used."""
-        while self._returns:
-            gl, capacity = self._returns.popleft()
-            buffers = self._idle[capacity] = self._idle.pop(capacity, [])
-            buffers.append(gl)
-            self._idle_count += 1
-            self.bytes_in_use -= capacity
-            self.bytes_pooled += capacity
+    @property
+    def bytes_pooled(self) -> int:
+        return sum(size * len(bucket.idle) for size, bucket in self._buckets.copy().items())
+
+    @property
+    def bytes_in_use(self) -> int:
+        return self._held - self.bytes_pooled
 
     def acquire(self, nbytes: int) -> Buffer:
-        self.collect()
-        capacity = self._capacity_for(nbytes)
-        gl = self._take(capacity) if capacity in self._idle else self._allocate(capacity)
-        self.bytes_in_use += capacity
-        self._peak = max(self._peak, self.bytes_in_use)
-        return Buffer(gl, capacity, self._returns)
+        capacity, buffer = self._capacity_for(nbytes), Buffer()
+        bucket = self._buckets[capacity]
+        while not bucket.idle:
+            bucket = uninterrupted(self._allocate, capacity)
+        # Nothing is called from here on, so no signal handler sees half of a loan.
+        buffer.gl = bucket.idle[-1]
+        del bucket.idle[-1]
+        buffer.__del__ = buffer.gl.extra
+        self._lent = bucket.last_use = self._lent + capacity
+        return buffer
 
     def clear(self) -> None:
-        self.collect()
-        while self._idle:
-            self._release_oldest()
+        uninterrupted(self._release_idle, 0, 0)
         self._peak = self.bytes_in_use
         self._capacities.clear()
+
+    @property
+    def headroom(self) -> float:
+        """The bytes that were free under the limit when `has_grown` last started counting."""
+        return math.inf if self.limit is None else max(self.limit - self._baseline, 0)
+
+    def has_grown(self, allowance: float) -> bool:
+        """Whether use is so many bytes above its lowest since this was last true."""
+        if self._lent - self._lent_when_measured <= allowance / 4:
+            return False
+        self._lent_when_measured, in_use = self._lent, self.bytes_in_use
+        growth = in_use - self._baseline
+        if not 0 <= growth <= allowance:
+            self._baseline = in_use
+        return growth > allowance
 
     def _capacity_for(self, nbytes: int) -> int:
         """Buffers fit exactly until a larger size of their class turns up, and then fit all."""
@@ -83,40 +102,45 @@ class Pool:
             capacity = self._capacities[size_class] = size_class
         return capacity
 
-    def _take(self, capacity: int) -> Any:
-        buffers = self._idle[capacity]
-        gl = buffers.pop()
-        if not buffers:
-            del self._idle[capacity]
-        self._idle_count -= 1
-        self.bytes_pooled -= capacity
-        return gl
-
-    def _release_oldest(self) -> None:
-        self._take(next(iter(self._idle))).release()
-
-    def _allocate(self, capacity: int) -> Any:
-        while self.bytes_pooled > self._peak + _SLACK_BYTES or self._idle_count > _MAX_IDLE_BUFFERS:
-            self._release_oldest()
-        self._make_room(capacity)
+    def _allocate(self, capacity: int) -> _Bucket:
+        """Add an idle buffer."""
+        in_use = self.bytes_in_use
+        spare = self._peak + _SLACK_BYTES
+        if self.limit is not None:
+            if in_use + capacity > self.limit:
+                raise MemoryError(
+                    f"{capacity:,} more bytes would pass the device's memory limit of "
+                    f"{self.limit:,}; {in_use:,} are in use"
+                )
+            spare = min(spare, self.limit - in_use - capacity)
+        self._release_idle(spare, _MAX_IDLE_BUFFERS)
         gl = self._create(capacity)
         if gl is None:
             self.clear()
             gl = self._create(capacity)
         if gl is None:
             raise MemoryError(
-                f"the device cannot allocate {capacity:,} bytes; {self.bytes_in_use:,} are in use"
+                f"the device cannot allocate {capacity:,} bytes; {in_use:,} are in use"
             )
+        bucket = self._buckets[capacity]
+        gl.extra = partial(bucket.idle.append, gl)  # the finalizer of each of its loans
+        gl.extra()
+        bucket.count += 1
+        self._held += capacity
+        self._peak = max(self._peak, in_use + capacity)
         counters.allocations += 1
-        return gl
+        return bucket
 
-    def _make_room(self, capacity: int) -> None:
-        if self.limit is None:
+    def _release_idle(self, most_bytes: int, most_buffers: int) -> None:
+        """Release the idle buffers beyond these limits, those of long unused sizes first."""
+        nbytes, count = self.bytes_pooled, sum(len(b.idle) for b in self._buckets.values())
+        if nbytes <= most_bytes and count <= most_buffers:
             return
-        if self.bytes_in_use + capacity > self.limit:
-            raise MemoryError(
-                f"{capacity:,} more bytes would pass the device's memory limit of {self.limit:,}; "
-                f"{self.bytes_in_use:,} are in use"
-            )
-        while self.bytes_in_use + self.bytes_pooled + capacity > self.limit:
-            self._release_oldest()
+        for capacity, bucket in sorted(self._buckets.items(), key=lambda item: item[1].last_use):
+            while bucket.idle and (nbytes > most_bytes or count > most_buffers):
+                bucket.idle.pop().release()
+                bucket.count -= 1
+                self._held -= capacity
+                nbytes, count = nbytes - capacity, count - 1
+            if not bucket.count:
+                del self._buckets[capacity]

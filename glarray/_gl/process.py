@@ -7,7 +7,8 @@ import threading
 from glarray._gl.errors import DeviceError
 
 # One lock guards every context and every graph. GL ignores a call from a thread on which the
-# context is not current, and reports nothing.
+# context is not current, and reports nothing. It is taken by `with lock:` alone, since a signal
+# handler that raised between `acquire` and a `try` would leave it held.
 lock = threading.RLock()
 _opened = _forked = False
 
@@ -18,10 +19,31 @@ def _after_fork() -> None:
     lock._at_fork_reinit()  # type: ignore[attr-defined]
 
 
-# A daemon thread that is inside the driver while the interpreter unloads it would crash.
-atexit.register(lock.acquire)
+class _ExitGuard:
+    """Takes the lock for good at exit: a daemon thread would crash in a driver that is unloaded.
+
+    An `atexit` handler may still wait for a thread that uses glarray. So the lock is taken when
+    `atexit` lets go of its handlers, which is after it has called them all.
+    """
+
+    exiting = False
+
+    def arm(self) -> None:
+        self.exiting = True
+
+    def __del__(self) -> None:
+        if self.exiting:
+            lock.acquire()
+
+
+atexit.register(_ExitGuard().arm)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
+
+
+def is_forked_child() -> bool:
+    """Whether this process was forked from one with an open device, and so can use none."""
+    return _forked
 
 
 def refuse_forked_child() -> None:

@@ -1,13 +1,16 @@
 """Compiled shaders, kept by their source."""
 
-from collections import OrderedDict
+import itertools
+import struct
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import moderngl
 
 from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
+from glarray._gl.signals import Command, uninterrupted
 
 # A program holds about 0.4 MB of the driver's memory.
 _KEPT_PROGRAMS = 512
@@ -16,17 +19,29 @@ _KEPT_PROGRAMS = 512
 class Program:
     """A shader whose parameters are `uniform uvec4 u[]`."""
 
-    __slots__ = ("gl", "parameter_bytes", "parameters")
+    __slots__ = ("__del__", "_parameter_bytes", "_write", "gl", "last_use")
 
-    def __init__(self, gl: Any) -> None:
+    def __init__(self, gl: Any, unused: list[Any]) -> None:
         self.gl = gl
-        self.parameters = gl.get("u", None)
+        self.last_use = 0
+        self.__del__ = partial(unused.append, gl)  # in C, as a buffer's finalizer is
+        parameters = gl.get("u", None)
         # The compiler drops unused entries from the end of the array.
-        self.parameter_bytes = 16 * self.parameters.array_length if self.parameters else 0
+        self._parameter_bytes = 16 * parameters.array_length if parameters else 0
+        self._write = _writer(parameters) if parameters else len
 
-    def set_parameters(self, words: bytearray) -> None:
-        if self.parameter_bytes:
-            self.parameters.write(words[: self.parameter_bytes])
+    def set_parameters(self, words: bytearray) -> Command:
+        return self._write, words[: self._parameter_bytes]
+
+    def set_uniform(self, name: str, *values: float) -> Command:
+        return _writer(self.gl[name]), struct.pack(self.gl[name].fmt, *values)
+
+
+def _writer(uniform: Any) -> Callable[[Any], Any]:
+    """moderngl's `Uniform.write`, as a C function."""
+    place = uniform.program_obj, uniform.location
+    kind = uniform.gl_type, uniform.array_length, uniform.element_size
+    return partial(uniform.ctx._write_uniform, *place, *kind)
 
 
 class Programs:
@@ -34,24 +49,35 @@ class Programs:
 
     def __init__(self, build: Callable[[str], Any]) -> None:
         self._build = build
-        self._compiled: OrderedDict[str, Program] = OrderedDict()
+        self._compiled: dict[str, Program] = {}
+        self._uses = itertools.count()
+        self._unused: list[Any] = []
 
     def get(self, source: str) -> Program:
-        """The program, which stays valid until the next `trim`."""
-        program = self._compiled.get(source)
-        if program is None:
-            program = self._compiled[source] = self._compile(source)
-        else:
-            self._compiled.move_to_end(source)
+        """The program, which stays valid while it is referred to."""
+        # moderngl crashes if a signal handler raises while it is building a program.
+        program = self._compiled.get(source) or uninterrupted(self._add, source)
+        program.last_use = next(self._uses)
         return program
 
-    def trim(self, keep: int = _KEPT_PROGRAMS) -> None:
-        while len(self._compiled) > keep:
-            self._compiled.popitem(last=False)[1].gl.release()
+    def clear(self) -> None:
+        self._compiled.clear()
+        uninterrupted(self._release_unused)
+
+    def _add(self, source: str) -> Program:
+        if len(self._compiled) >= _KEPT_PROGRAMS:
+            del self._compiled[min(self._compiled, key=lambda text: self._compiled[text].last_use)]
+        self._release_unused()
+        program = self._compiled[source] = self._compile(source)
+        return program
+
+    def _release_unused(self) -> None:
+        while self._unused:
+            self._unused.pop().release()
 
     def _compile(self, source: str) -> Program:
         try:
-            program = Program(self._build(source))
+            program = Program(self._build(source), self._unused)
         except moderngl.Error as error:
             lines = enumerate(source.splitlines(), 1)
             listing = "\n".join(f"{number:4} {line}" for number, line in lines)

@@ -5,17 +5,17 @@ from those of textures with a single row.
 """
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from glarray._gl import functions as gl
 from glarray._gl.context import Context, Work
-from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer
 from glarray._gl.programs import Program
+from glarray._gl.signals import Command, at_once
 from glarray._gl.window_system import WindowSystem
 from glarray._graph.limits import Limits
 
@@ -43,6 +43,8 @@ class RasterContext(Context):
             buffers=min(info["GL_MAX_TEXTURE_IMAGE_UNITS"], _MOST_INPUTS),
             outputs=min(self._functions.integer(gl.MAX_DRAW_BUFFERS), _MOST_OUTPUTS),
             groups=self._row,
+            parameters=self._parameter_limit(gl.MAX_FRAGMENT_UNIFORM_COMPONENTS),
+            shared_bytes=0,
             cooperative=False,
             software=self.software,
         )
@@ -50,7 +52,6 @@ class RasterContext(Context):
         self._no_attributes = self._functions.generate("VertexArrays")
         attachments = range(gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT0 + self.limits.outputs)
         self._attachments = (ctypes.c_uint * len(attachments))(*attachments)
-        self._attached = 0
 
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
         row_bytes = self._row * TEXEL_BYTES
@@ -63,29 +64,33 @@ class RasterContext(Context):
         self._check("an upload")
 
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
-        self._attach([buffer])
         done = 0
         while done < into.size:
             texel, skipped = divmod(start + done, TEXEL_BYTES)
             y, x = divmod(texel, self._row)
             rows = (into.size - done) // (self._row * TEXEL_BYTES)
             if rows and not x and not skipped:
-                done += self._read_texels(0, y, self._row, rows, into[done:])
+                done += self._read_texels(buffer, 0, y, self._row, rows, into[done:])
             else:
                 count = min(self._row - x, -(-(skipped + into.size - done) // TEXEL_BYTES))
                 texels = np.empty(count * TEXEL_BYTES, np.uint8)
-                self._read_texels(x, y, count, 1, texels)
+                self._read_texels(buffer, x, y, count, 1, texels)
                 part = texels[skipped:][: into.size - done]
                 into[done : done + part.size] = part
                 done += part.size
         self._check("a download")
 
-    def _read_texels(self, x: int, y: int, width: int, height: int, into: np.ndarray) -> int:
-        address = into.ctypes.data
-        self._functions.ReadPixels(x, y, width, height, gl.RGBA_INTEGER, gl.UNSIGNED_INT, address)
+    def _read_texels(
+        self, buffer: Buffer, x: int, y: int, width: int, height: int, into: np.ndarray
+    ) -> int:
+        texels = gl.RGBA_INTEGER, gl.UNSIGNED_INT, into.ctypes.data
+        at_once(
+            [*self._attach([buffer]), (self._functions.ReadPixels, x, y, width, height, *texels)]
+        )
         return width * height * TEXEL_BYTES
 
     def validate(self, work: Work) -> None:
+        super().validate(work)
         limits = self.limits
         if len(work.inputs) > limits.buffers or len(work.outputs) > limits.outputs:
             raise DeviceError(
@@ -93,52 +98,56 @@ class RasterContext(Context):
                 f"the limits are {limits.buffers} and {limits.outputs}"
             )
 
-    def dispatch(
+    def launch(
         self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
-    ) -> None:
+    ) -> list[Command]:
         functions = self._functions
-        for unit, source in enumerate(work.inputs):
-            buffers[source.buffer].gl.use(unit)
-        self._attach([buffers[target.buffer] for target in work.outputs])
-        program.set_parameters(parameters)
-        functions.UseProgram(program.gl.glo)
-        functions.BindVertexArray(self._no_attributes)
-        self._check("binding a kernel's arrays")
+        commands: list[Command] = [
+            *((buffers[source.buffer].gl.mglo.use, n) for n, source in enumerate(work.inputs)),
+            *self._attach([buffers[target.buffer] for target in work.outputs]),
+            program.set_parameters(parameters),
+            (functions.UseProgram, program.gl.glo),
+            (functions.BindVertexArray, self._no_attributes),
+        ]
         texels = work.outputs[0].nbytes // TEXEL_BYTES
         width, height = min(texels, self._row), -(-texels // self._row)
         if work.points:
-            self._draw_points(program, work.points, width, height)
+            commands += self._draw_points(program, work.points, width, height)
         else:
             rows = -(-height // work.bands)
             for y in range(0, height, rows):
-                functions.Viewport(0, y, width, min(rows, height - y))
-                functions.DrawArrays(gl.TRIANGLES, 0, 3)
+                commands.append((functions.Viewport, 0, y, width, min(rows, height - y)))
+                commands.append((functions.DrawArrays, gl.TRIANGLES, 0, 3))
                 if work.bands > 1:
-                    self.finish()
-        self._check("a draw")
-        counters.dispatches += 1
+                    commands.append((self.finish,))
+        # A texture that is left attached could not be read by a later kernel, which replaces only
+        # the first for certain.
+        commands += (self._attachment(n, 0) for n in range(1, len(work.outputs)))
+        return [*commands, (self._launched,)]
 
-    def _draw_points(self, program: Program, count: int, width: int, height: int) -> None:
+    def _draw_points(
+        self, program: Program, count: int, width: int, height: int
+    ) -> Iterator[Command]:
         """A point covers a whole texel, so each of its four words gets a pass of its own."""
-        self._functions.Viewport(0, 0, width, height)
-        program.gl["viewport"].value = width, height
-        for word in range(4):
-            program.gl["word"].value = word
-            self._functions.ColorMask(*(word == channel for channel in range(4)))
-            self._functions.DrawArrays(gl.POINTS, 0, count)
-        self._functions.ColorMask(True, True, True, True)
-
-    def _attach(self, targets: Sequence[Buffer]) -> None:
-        # A texture that is left attached could not be read by a later kernel.
         functions = self._functions
-        functions.BindFramebuffer(gl.FRAMEBUFFER, self._framebuffer)
-        for n in range(max(len(targets), self._attached)):
-            name = targets[n].gl.glo if n < len(targets) else 0
-            functions.FramebufferTexture2D(
-                gl.FRAMEBUFFER, self._attachments[n], gl.TEXTURE_2D, name, 0
-            )
-        functions.DrawBuffers(len(targets), self._attachments)
-        self._attached = len(targets)
+        yield functions.Viewport, 0, 0, width, height
+        yield program.set_uniform("viewport", width, height)
+        for word in range(4):
+            yield program.set_uniform("word", word)
+            yield functions.ColorMask, *(word == channel for channel in range(4))
+            yield functions.DrawArrays, gl.POINTS, 0, count
+        yield functions.ColorMask, True, True, True, True
+
+    def _attach(self, targets: Sequence[Buffer]) -> list[Command]:
+        return [
+            (self._functions.BindFramebuffer, gl.FRAMEBUFFER, self._framebuffer),
+            *(self._attachment(n, target.gl.glo) for n, target in enumerate(targets)),
+            (self._functions.DrawBuffers, len(targets), self._attachments),
+        ]
+
+    def _attachment(self, number: int, texture: int) -> Command:
+        place = gl.FRAMEBUFFER, self._attachments[number], gl.TEXTURE_2D
+        return self._functions.FramebufferTexture2D, *place, texture, 0
 
     def _create_storage(self, capacity: int) -> Any:
         texels = capacity // TEXEL_BYTES

@@ -1,6 +1,6 @@
 """Compiling a shader that the user wrote, and asking the driver what it takes and gives.
 
-Callers are inside `with context:`.
+Callers are inside `context.run`, uninterrupted.
 """
 
 import math

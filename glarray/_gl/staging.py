@@ -8,11 +8,14 @@ import ctypes
 import numpy as np
 
 from glarray._gl import functions as gl
+from glarray._gl.signals import at_once
 
 STAGED_BYTES = 64 << 10
 _SLOT_BYTES = 4 << 20
 _SLOTS = 4
 _FOREVER = 2**63
+
+_Place = tuple[int, int]  # a buffer's name, and an offset into it
 
 
 class Staging:
@@ -31,15 +34,13 @@ class Staging:
         self._slots = np.ctypeslib.as_array(memory).reshape(_SLOTS, _SLOT_BYTES)
 
     def write(self, target: int, data: np.ndarray) -> None:
-        self._bind(self._name, target)
         for turn, start in enumerate(range(0, data.size, _SLOT_BYTES)):
             slot, part = turn % _SLOTS, data[start : start + _SLOT_BYTES]
             self._wait(slot)
             self._slots[slot, : part.size] = part
-            self._copy(slot, slot * _SLOT_BYTES, start, part.size)
+            self._copy(slot, (self._name, slot * _SLOT_BYTES), (target, start), part.size)
 
     def read(self, source: int, first: int, into: np.ndarray) -> None:
-        self._bind(source, self._name)
         parts = [into[start : start + _SLOT_BYTES] for start in range(0, into.size, _SLOT_BYTES)]
         slots = min(_SLOTS, len(parts))
         for turn in range(len(parts) + slots):
@@ -49,15 +50,17 @@ class Staging:
                 part = parts[turn - slots]
                 part[:] = self._slots[slot, : part.size]
             if turn < len(parts):
-                self._copy(slot, first + turn * _SLOT_BYTES, slot * _SLOT_BYTES, parts[turn].size)
+                origin = source, first + turn * _SLOT_BYTES
+                self._copy(slot, origin, (self._name, slot * _SLOT_BYTES), parts[turn].size)
 
-    def _bind(self, source: int, target: int) -> None:
-        self._gl.BindBuffer(gl.COPY_READ_BUFFER, source)
-        self._gl.BindBuffer(gl.COPY_WRITE_BUFFER, target)
-
-    def _copy(self, slot: int, source: int, target: int, nbytes: int) -> None:
-        self._gl.CopyBufferSubData(
-            gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, source, target, nbytes
+    def _copy(self, slot: int, source: _Place, target: _Place, nbytes: int) -> None:
+        bindings = gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER
+        at_once(
+            [
+                (self._gl.BindBuffer, gl.COPY_READ_BUFFER, source[0]),
+                (self._gl.BindBuffer, gl.COPY_WRITE_BUFFER, target[0]),
+                (self._gl.CopyBufferSubData, *bindings, source[1], target[1], nbytes),
+            ]
         )
         self._fences[slot] = self._gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
 

@@ -120,7 +120,10 @@ class State:
         for target, count in indexed.items():
             for index in range(count):
                 place = target, index
-                yield _Setting(partial(self._range, *place), partial(self._bind_range, *place))
+                # A kernel whose bind failed would write to the buffer that was bound before.
+                empty = (0, 0, 0) if target is _STORAGE_BUFFER else None
+                read, bind = partial(self._range, *place), partial(self._bind_range, *place)
+                yield _Setting(read, bind, empty)
         # Binding at an index changes the plain binding too, so these come afterwards.
         for target in *indexed, _ARRAY_BUFFER, *_COPY_BUFFERS, *_PIXEL_BUFFERS:
             needed = (0,) if target in _PIXEL_BUFFERS else None

@@ -5,21 +5,25 @@ from collections.abc import Callable
 from typing import Any
 
 from glarray._gl.context import Context
+from glarray._gl.signals import Command
 
 _queries: dict[Context, Any] = {}  # moderngl cannot release one, so each context keeps its own
 
 
-def seconds_for(context: Context, commands: Callable[[], None]) -> float:
-    """Issue the commands and wait for them. The context is current."""
+def timed(
+    context: Context, commands: list[Command], report: Callable[[float], None]
+) -> list[Command]:
+    """The commands, then a wait for them and a report of their seconds. The context is current."""
+    wait = (context.finish,)
     if context.software:  # llvmpipe's queries do not see compute shaders, and its clock is ours
-        context.finish()
-        start = time.perf_counter()
-        commands()
-        context.finish()
-        return time.perf_counter() - start
+        started: list[float] = []
+
+        def stop() -> None:
+            report(time.perf_counter() - started[0] if started else 0)
+
+        return [wait, (lambda: started.append(time.perf_counter()),), *commands, wait, (stop,)]
     if context not in _queries:
         _queries[context] = context._gl.query(time=True)
-    with _queries[context]:
-        commands()
-    context.finish()
-    return _queries[context].elapsed / 1e9
+    query = _queries[context]
+    begin, end = (query.mglo.begin,), (query.mglo.end,)
+    return [begin, *commands, end, wait, (lambda: report(query.elapsed / 1e9),)]

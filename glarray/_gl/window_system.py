@@ -8,9 +8,9 @@ import ctypes
 import os
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import moderngl
@@ -60,11 +60,19 @@ class WindowSystem(ABC):
     @abstractmethod
     def current(self) -> Binding: ...
 
+    def handle(self) -> int | None:
+        """That of the current context, if there is one."""
+        return self._context()
+
     def is_current(self, binding: Binding) -> bool:
         return self._context() == binding[-1]
 
     def make_current(self, binding: Binding) -> bool:
         return bool(self._make_current(*binding))
+
+    def releaser(self, ours: Binding) -> Callable[[], object]:
+        """A C function that leaves no context current."""
+        return partial(self._make_current, *self.idle(ours))
 
     def idle(self, ours: Binding) -> Binding:
         """The binding that leaves no context current."""

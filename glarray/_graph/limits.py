@@ -8,6 +8,9 @@ MAX_INDEX = 2**31 - 1
 # Invocations in a group. Every GL 4.3 device allows it.
 GROUP_SIZE = 256
 
+# Shared memory that a tuned kernel may use. Every GL 4.3 device has it.
+TUNED_SHARED_BYTES = 32 << 10
+
 # Buffers are padded to this, so that the last invocation's widest store fits.
 PADDING_BYTES = 64
 
@@ -33,6 +36,10 @@ class Limits:
     """How many of those it can write."""
     groups: int
     """Groups along each axis of a dispatch."""
+    parameters: int
+    """32-bit words of uniforms that one kernel can take."""
+    shared_bytes: int
+    """Shared memory of a group."""
     cooperative: bool
     """Whether invocations can share memory and write anywhere. If not, each makes 16 bytes of
     every output, and no output can be an input."""

@@ -119,7 +119,7 @@ class Node:
     """A flat run of values. Edge `i` views `inputs[i]` by `form.operands[i]` and `offsets[i]`.
 
     `offsets` is empty when all are zero. `serial` is the order of recording, and 0 for a node
-    with no inputs.
+    that never had inputs.
     """
 
     __slots__ = ("__weakref__", "bits", "data", "form", "inputs", "offsets", "serial")
@@ -132,13 +132,6 @@ class Node:
     inputs: tuple["Node", ...]
     offsets: tuple[int, ...]
     serial: int
-
-    def settle(self, buffer: Any) -> None:
-        """Keep the computed value and drop the way to it."""
-        self.form = stored_form(self.form.result)
-        self.data = buffer
-        self.inputs = self.offsets = ()
-        self.serial = 0
 
 
 class Storage:

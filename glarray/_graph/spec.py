@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from glarray._graph.dtypes import DType
+from glarray._graph.limits import GROUP_SIZE
 
 # A tile is this many chunks wide, and this many are taken down a column before the next.
 TILE_WIDTH = 4
@@ -193,6 +194,19 @@ class KernelSpec:
     turns: Parameter | None
     """If given, each group does the work of this many neighbouring ones, one after the other."""
     parameters: int
+
+    @property
+    def shared_bytes(self) -> int:
+        return sum(
+            team_bytes(fold.op, fold.dtype)
+            for fold in self.instructions
+            if isinstance(fold, Fold) and self.loops[fold.loop].team is not None
+        )
+
+
+def team_bytes(op: str, dtype: DType) -> int:
+    """The shared memory in which a group's teams merge one fold: a value, and perhaps an index."""
+    return GROUP_SIZE * (max(dtype.itemsize, 4) + 4 * op.startswith("arg"))
 
 
 def operands(instruction: Instruction) -> tuple[Value, ...]:

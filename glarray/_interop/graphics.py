@@ -1,7 +1,7 @@
 """Arrays to and from an application's moderngl buffers and textures, all on the device."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,12 @@ from glarray._api.searching import where
 from glarray._array import convert, primitives
 from glarray._array.core import ndarray
 from glarray._engine.device import Device
-from glarray._engine.flush import backlog, compute
+from glarray._engine.flush import backlog, compute, making_room
 from glarray._gl import exchange, sharing
 from glarray._gl.pool import Buffer
 from glarray._graph.dtypes import FLOAT32, INT32, DType, as_dtype
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import Node, leaf, stored_form
+from glarray._graph.node import leaf, stored_form
 
 __all__ = ["from_gl_buffer", "from_gl_texture", "to_gl_buffer", "to_gl_texture"]
 
@@ -39,8 +39,7 @@ def from_gl_buffer(
     if not count:
         return primitives.constant(0, dtype, (0,), device)
     layout = dense(device, dtype, (count,))
-    with device._context as context:
-        return _stored(layout, exchange.from_gl_buffer(context, buffer, offset, layout.nbytes))
+    return _imported(layout, exchange.from_gl_buffer, buffer, offset)
 
 
 def to_gl_buffer(x: ArrayLike, buffer: Any, /, *, offset: int = 0) -> None:
@@ -49,9 +48,7 @@ def to_gl_buffer(x: ArrayLike, buffer: Any, /, *, offset: int = 0) -> None:
     x = _beside(buffer, x)
     offset = _checked_offset(offset, x.nbytes, size)
     if x.size:
-        node = primitives.copied(x)._storage.node
-        with x.device._context as context:
-            exchange.to_gl_buffer(context, _computed(node), 0, x.nbytes, buffer, offset)
+        _export(x, exchange.to_gl_buffer, 0, x.nbytes, buffer, offset)
 
 
 def from_gl_texture(
@@ -68,8 +65,7 @@ def from_gl_texture(
         raise ValueError(f"the texture's format, {texture.dtype!r}, is not a normalized one")
     device = Device.from_context(texture.ctx)
     layout = dense(device, texels.dtype, texels.shape)
-    with device._context as context:
-        x = _stored(layout, sharing.from_texture(context, texture, layout.nbytes))
+    x = _imported(layout, sharing.from_texture, texture)
     if chosen != list(range(texels.shape[-1])):
         x = _joined([x[..., position] for position in chosen])
     if normalized:
@@ -97,8 +93,7 @@ def to_gl_texture(x: ArrayLike, texture: Any, /, *, channels: str | None = None)
         x = _joined(
             [x[..., chosen.index(n)] if n in chosen else kept[..., n] for n in range(components)]
         )
-    with x.device._context as context:
-        sharing.to_texture(context, _computed(x._storage.node), x.nbytes, texture)
+    _export(x, sharing.to_texture, x.nbytes, texture)
 
 
 def _encoded(x: ndarray, texels: sharing.Texels) -> ndarray:
@@ -157,11 +152,18 @@ def _beside(target: Any, x: ArrayLike) -> ndarray:
     return x
 
 
-def _stored(layout: Layout, buffer: Buffer) -> ndarray:
-    backlog.watch_memory()
+def _imported(layout: Layout, copy: Callable[..., Buffer], *source: Any) -> ndarray:
+    context = layout.device._context
+    buffer = context.run(making_room, copy, context, *source, layout.nbytes)
+    backlog.watch_memory(layout.device)
     return primitives.whole(leaf(stored_form(layout), buffer))
 
 
-def _computed(node: Node) -> Buffer:
-    compute([node])
-    return node.data
+def _export(x: ndarray, copy: Callable[..., None], *target: Any) -> None:
+    context, node = x.device._context, primitives.copied(x)._storage.node
+
+    def run() -> None:
+        compute([node])
+        copy(context, node.data, *target)
+
+    context.run(run)

@@ -19,6 +19,7 @@ from glarray._gl.errors import DeviceError
 from glarray._gl.feedback import VertexShader
 from glarray._gl.pool import Buffer
 from glarray._gl.shaders import Block, ComputeShader, Shader, Variable
+from glarray._gl.signals import uninterrupted
 from glarray._graph.layout import Shape, dense
 from glarray._graph.limits import MAX_INDEX
 from glarray._graph.node import Kind, Node, cell_of, leaf, stored_form
@@ -72,16 +73,17 @@ class Kernel:
     def __call__(self, size: int | Sequence[int] | None = None, /, **arguments: Any) -> Any:
         """Run the shader. Every argument is checked before anything runs."""
         device = convert.device_of(*arguments.values())
-        with device._context:
-            if device not in self._shaders:
-                outputs = None if self._is_compute else tuple(self._outputs)
-                self._shaders[device] = _compiled(device, self._source, outputs)
-            shader = self._shaders[device]
-            if isinstance(shader, VertexShader):
-                return self._transform(shader, device, size, arguments)
-            assert isinstance(shader, ComputeShader)
-            self._dispatch(shader, device, size, arguments)
-            return None
+        return device._context.run(uninterrupted, self._run, device, size, arguments)
+
+    def _run(self, device: Device, size: Any, arguments: dict[str, Any]) -> Any:
+        if device not in self._shaders:
+            outputs = None if self._is_compute else tuple(self._outputs)
+            self._shaders[device] = _compiled(device, self._source, outputs)
+        shader = self._shaders[device]
+        if isinstance(shader, VertexShader):
+            return self._transform(shader, device, size, arguments)
+        assert isinstance(shader, ComputeShader)
+        return self._dispatch(shader, device, size, arguments)
 
     def _check_names(
         self, shader: Shader, given: Iterable[str], used: Iterable[str], declared: Iterable[str]
@@ -164,7 +166,7 @@ class Kernel:
             buffers = _buffers(arrays)
             buffer = shader.run(shape[-1], count // shape[-1], buffers, self._divisors, uniforms)
             words = primitives.whole(leaf(stored_form(layout), buffer))
-            backlog.watch_memory()
+            backlog.watch_memory(device)
         else:
             words = primitives.constant(0, layout.dtype, layout.shape, device)
         return self._separated(shader, words)

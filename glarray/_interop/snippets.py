@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from glarray._engine.device import Device
 from glarray._gl import shaders
+from glarray._gl.signals import uninterrupted
 from glarray._graph.dtypes import INT64, UINT64, DType
 from glarray._graph.ops import OPS, Op
 from glarray._interop.declarations import declarations, without_comments
@@ -143,11 +144,12 @@ def _check(
     )
     source = device._dialect.complete("\n".join(sections), 1)
     shown = "\n".join(filter(None, (snippet.preamble, snippet.operation)))
-    with device._context as context:
-        try:
-            shaders.build(context, source, shown, (), snippet.name).release()
-        except ValueError as error:
-            raise ValueError(str(error).replace(ending, "")) from None
+    context = device._context
+    arguments = context, source, shown, (), snippet.name
+    try:
+        context.run(uninterrupted, lambda: shaders.build(*arguments).release())
+    except ValueError as error:
+        raise ValueError(str(error).replace(ending, "")) from None
 
 
 def _estimate(body: str, called: Iterable[Op]) -> Op:

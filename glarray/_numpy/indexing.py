@@ -160,14 +160,13 @@ def copyto(
     source = convert.as_array(src, dst.device, result_type(dst, src) if weak else None)
     if not np.can_cast(source.dtype, dst.dtype, casting):
         raise TypeError(f"Cannot cast from {source.dtype} to {dst.dtype} by the rule {casting!r}")
-    if where is not True:
-        if getattr(where, "dtype", BOOL) != BOOL:
-            raise TypeError(f"`where` must be boolean, not {where.dtype}")
-        mask = views.broadcast(convert.as_array(where, dst.device, BOOL), dst.shape)
-        source = maps.where(
-            mask, primitives.cast(writes.fitted(source, dst, dst.shape), dst.dtype), dst
-        )
-    writes.assign(dst, source)
+    if where is True:
+        return writes.assign(dst, source)
+    if getattr(where, "dtype", BOOL) != BOOL:
+        raise TypeError(f"`where` must be boolean, not {where.dtype}")
+    mask = views.broadcast(convert.as_array(where, dst.device, BOOL), dst.shape)
+    source = primitives.cast(writes.fitted(source, dst, dst.shape), dst.dtype)
+    writes.transform(dst, lambda old: maps.where(mask, source, old))
 
 
 def put(a: ndarray, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:

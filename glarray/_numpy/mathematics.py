@@ -69,11 +69,13 @@ def nan_to_num(
             part = where(chosen, filler, part)
         return part
 
-    result = elementwise.by_parts(finite, x) if x.dtype.kind in "fc" else primitives.copied(x)
+    def replaced(x: ndarray) -> ndarray:
+        return elementwise.by_parts(finite, x) if x.dtype.kind in "fc" else primitives.copied(x)
+
     if not copy and x._access != SCALAR:
-        writes.assign(x, result)
+        writes.transform(x, replaced)
         return x
-    return primitives.as_scalar(result)
+    return primitives.as_scalar(replaced(x))
 
 
 def isclose(

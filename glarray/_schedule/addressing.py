@@ -88,6 +88,7 @@ class Addressing:
         self._builder = builder
         self._walks = walks
         self._look_up = look_up
+        self._sums: dict[Variable, Sum] = {}
         self._wrapped: dict[Value, Wrapping] = {}
         self._whole_chunks: set[Value] = set()  # values that are multiples of their loop's lanes
 
@@ -106,7 +107,10 @@ class Addressing:
                     total = total.plus(coordinate, step)
         for variable, factor in index.terms:
             if variable.role is not Role.COORDINATE:
-                total = total.plus(self._derived(variable), factor)
+                # Nested views use a variable many times over, so each is worked out once.
+                if variable not in self._sums:
+                    self._sums[variable] = self._derived(variable)
+                total = total.plus(self._sums[variable], factor)
         return total
 
     def value(self, total: Sum) -> Value:

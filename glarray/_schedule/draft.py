@@ -7,6 +7,7 @@ from typing import NamedTuple
 from glarray._graph.layout import Shape
 from glarray._graph.node import Form, Kind, Reduction
 from glarray._graph.ops import cost_of, loops_of, size_of
+from glarray._graph.spec import team_bytes
 from glarray._schedule import heuristics
 from glarray._schedule.graph import Edge, Vertex
 from glarray._schedule.indices import (
@@ -108,6 +109,9 @@ class Draft:
         self.cost = 0
         self.code_size = 0
         self.iterations = 0
+        self.shared_bytes = 0
+        self.parameters = 0
+        """Roughly the words of uniforms for its scalars and guards."""
         self._serial: dict[tuple[Run, Affine, frozenset[Variable]], Nest] = {}
 
     @property
@@ -193,6 +197,8 @@ class Draft:
         step = self.steps[slot, index] = self._step(vertex, index)
         self.cost += step_cost(vertex.form)
         self.code_size += step_size(vertex.form)
+        self.shared_bytes += step_shared_bytes(vertex.form)
+        self.parameters += 2 * len(step.guards)
         self.iterations += self.iterations_for(vertex.form, index)
         return step
 
@@ -273,6 +279,11 @@ def step_cost(form: Form) -> int:
     if form.kind is Kind.MAP:
         return max(cost_of(form.name, form.detail[-1]), 1)
     return {Kind.CONSTANT: 0, Kind.REDUCE: 10}.get(form.kind, 2)
+
+
+def step_shared_bytes(form: Form) -> int:
+    by_teams = form.kind is Kind.REDUCE and form.detail.team > 1
+    return team_bytes(form.name, form.detail.dtype) if by_teams else 0
 
 
 def step_size(form: Form) -> int:

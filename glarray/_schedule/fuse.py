@@ -10,7 +10,7 @@ from collections import Counter
 from glarray._graph.limits import Limits
 from glarray._graph.node import Kind
 from glarray._schedule import heuristics
-from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_size
+from glarray._schedule.draft import Draft, Output, run_of, squeezed, step_shared_bytes, step_size
 from glarray._schedule.estimates import estimate
 from glarray._schedule.graph import ALWAYS_STORED, WRITES, Demand, Edge, Vertex, is_plain
 from glarray._schedule.indices import ZERO, Affine, flatten
@@ -19,12 +19,14 @@ _NEVER_STORED = (Kind.CONSTANT, Kind.IOTA)
 
 
 class Fusion:
-    def __init__(self, graph: list[Vertex], limits: Limits) -> None:
+    def __init__(self, graph: list[Vertex], limits: Limits, parameters: int) -> None:
+        """A kernel ends where it would take about so many `parameters`."""
         self.graph = graph
         self.drafts: list[Draft] = []
         self.needed_later = {slot for slot, vertex in enumerate(graph) if vertex.demand}
         """Nodes whose values must still be reachable once the plan has run."""
         self._limits = limits
+        self._parameters = parameters
         self._estimates = estimate(graph, limits)
         self._uses: list[dict[Draft, dict[Affine, None]]] = [{} for _ in graph]
         self._forced: dict[int, str] = {}
@@ -62,9 +64,9 @@ class Fusion:
 
     def _reason_to_store(self, slot: int) -> str | None:
         vertex, uses = self.graph[slot], self._uses[slot]
+        self._protect_from_writes(slot)
         if vertex.demand == Demand.WANTED:
             return "it was asked for"
-        self._protect_from_writes(slot)
         if slot in self._forced:
             return self._forced[slot]
         if self._estimates[slot].kept:
@@ -95,7 +97,15 @@ class Fusion:
             return "the next kernel binds as many arrays as the device allows"
         if outputs and not self._can_store_too(draft, vertex):
             return "the next kernel cannot write it beside its other outputs"
-        if draft.code_size + len(indices) * step_size(vertex.form) > heuristics.KERNEL_COST:
+        shared_bytes = draft.shared_bytes + len(indices) * step_shared_bytes(vertex.form)
+        if shared_bytes > self._limits.shared_bytes:
+            return "the next kernel uses as much shared memory as the device has"
+        reads = self._reads_with(draft, slot, len(indices))
+        if reads > self._parameters:
+            return "the next kernel takes as many uniforms as the device allows"
+        code_size = draft.code_size + len(indices) * step_size(vertex.form)
+        is_long = code_size > heuristics.KERNEL_COST or reads > heuristics.reads(self._limits)
+        if is_long and self._estimates[slot].storable:
             return "the next kernel is as long as still compiles quickly"
         iterations = sum(draft.iterations_for(vertex.form, index) for index in indices)
         if draft.iterations + iterations > heuristics.iterations(self._limits):
@@ -121,6 +131,13 @@ class Fusion:
             1 if self._limits.binds(self.graph[source].form.result.nbytes) else count
             for source, count in reads.items()
         )
+
+    def _reads_with(self, draft: Draft, slot: int, uses: int) -> int:
+        """Roughly the loads and uniforms in a kernel's code, with so many elements of a node."""
+        loads = sum(len(at) for source, at in draft.frontier.items() if source != slot)
+        loads += uses * len(self.graph[slot].edges)
+        # A load or a derived index also reads its factors, its constant and its bound.
+        return draft.parameters + 3 * (loads + len(draft.space.variables))
 
     def _can_store_too(self, draft: Draft, vertex: Vertex) -> bool:
         # A fragment makes one texel of each output, and those must hold the same positions.
@@ -184,6 +201,8 @@ class Fusion:
             for edge, source in zip(vertex.edges, step.sources, strict=True):
                 if self._binds(edge):
                     draft.frontier.setdefault(edge.source, set()).add(source)
+                elif draft not in self._uses[edge.source]:
+                    draft.parameters += -(-edge.layout.dtype.itemsize // 4)
                 if edge.loads:
                     self._force(edge.source, draft, "it is addressed as memory")
                 else:
@@ -248,7 +267,10 @@ class Fusion:
             write = self._overwritten_by.get(edge.source)
             if (
                 write
-                and any(draft.order < write.order for draft in self._uses[slot])
+                and (
+                    slot in self.needed_later
+                    or any(draft.order < write.order for draft in self._uses[slot])
+                )
                 and heuristics.worth_saving_from_a_write(vertex.size, self.graph[edge.source].size)
             ):
                 self._force(slot, write, "the array that it reads is about to be overwritten")

@@ -11,6 +11,13 @@ LOAD_COST = 3
 # A kernel ends at this much code, to keep compiling quick.
 KERNEL_COST = 1300
 
+# A kernel also ends at this many reads of memory or uniforms in its code. llvmpipe gives each a
+# branch of its own, and takes a quarter of a second over 160 of them but ten seconds over 1,300.
+# Its fragment shaders take six times as long.
+_SOFTWARE_READS = 160
+_SOFTWARE_FRAGMENT_READS = 64
+_HARDWARE_READS = 512
+
 # Loop iterations for one invocation. Mesa 22 stops silently at 65,535, and the lanes of a chunk
 # may multiply this by four.
 ITERATIONS = 12288
@@ -24,6 +31,9 @@ LARGE = 1 << 20
 
 # From this effort on, a kernel runs for longer than it takes to tell the device to start.
 WORTH_STARTING = 2.0**26
+
+# From this size on, a copy costs more than the dispatch of a few elements that would save it.
+DEAR_COPY_BYTES = 64 << 10
 
 _CHEAP = 12
 _CHUNK_COST = 1200
@@ -118,6 +128,12 @@ def columns_at_once(columns: int, itemsize: int, fewest: int, code_size: int) ->
 
 def worth_tiling(rows: int, row: int) -> bool:
     return rows >= 256 and row >= 32
+
+
+def reads(limits: Limits) -> int:
+    if not limits.software:
+        return _HARDWARE_READS
+    return _SOFTWARE_READS if limits.cooperative else _SOFTWARE_FRAGMENT_READS
 
 
 def iterations(limits: Limits) -> int:

@@ -34,12 +34,20 @@ class Plan(NamedTuple):
     buffers: list[BufferUse]
     results: list[tuple[int, int]]
     """The nodes to settle afterwards, and their buffers."""
+    copied: list[int]
+    """The nodes that are copied before a write, since their old values are still needed."""
 
 
-def schedule(structure: Structure, limits: Limits, unfused: frozenset[int] = frozenset()) -> Plan:
+def schedule(structure: Structure, limits: Limits) -> Plan:
+    return _schedule(structure, limits, frozenset(), limits.parameters)
+
+
+def _schedule(
+    structure: Structure, limits: Limits, unfused: frozenset[int], parameters: int
+) -> Plan:
     """The reductions in `unfused` read their operands from memory."""
     graph = parse(structure, unfused)
-    fusion = Fusion(graph, limits)
+    fusion = Fusion(graph, limits, parameters)
     for draft in fusion.drafts:
         for output in draft.outputs:
             limits.check_array(graph[output.slot].form.result.nbytes)
@@ -52,14 +60,17 @@ def schedule(structure: Structure, limits: Limits, unfused: frozenset[int] = fro
             reductions = {slot for slot, _ in draft.steps if graph[slot].kind is Kind.REDUCE}
             if reductions <= unfused:
                 raise
-            return schedule(structure, limits, unfused | reductions)
+            return _schedule(structure, limits, unfused | reductions, parameters)
+        if parameters and any(len(kernel.words) > limits.parameters for kernel in kernels[draft]):
+            # Fusion can only estimate the uniforms that addresses will take.
+            return _schedule(structure, limits, unfused, parameters // 2)
     assignment = _Assignment(graph, fusion.needed_later, kernels, limits)
     results = [
         (slot, buffer)
         for slot, buffer in assignment.buffer_of.items()
         if slot in fusion.needed_later and _settles(graph[slot])
     ]
-    return Plan(graph, assignment.launches, assignment.buffers, results)
+    return Plan(graph, assignment.launches, assignment.buffers, results, assignment.copied)
 
 
 def _settles(vertex: Vertex) -> bool:
@@ -80,6 +91,7 @@ class _Assignment:
         self.launches: list[Launch] = []
         self.buffers: list[BufferUse] = []
         self.buffer_of: dict[int, int] = {}
+        self.copied: list[int] = []
         self._graph = graph
         self._kernels = kernels
         self._limits = limits
@@ -139,6 +151,7 @@ class _Assignment:
 
     def _copy(self, source: int, target: int) -> None:
         """A shader copies some twenty times faster than GL's own buffer copy does on NVIDIA."""
+        self.copied.append(source)
         old = self._graph[source].form.result
         words = dense(old.device, UINT32, (self._nbytes(source) // 4,))
         copy = form_of(Kind.MAP, "copy", words, (words,), (UINT32,))

@@ -28,9 +28,9 @@ from glarray._api.linalg._matrices import (
     unstacked,
 )
 from glarray._api.linalg._precision import CANCELLATION, is_single, wide_dtype, widened
-from glarray._array import convert, maps, primitives, views
+from glarray._array import convert, host, maps, primitives, views
 from glarray._array.core import ndarray
-from glarray._array.folds import anywhere, fold
+from glarray._array.folds import fold
 from glarray._graph.dtypes import real_dtype
 from glarray._graph.layout import broadcast_shapes
 
@@ -51,8 +51,8 @@ def solve_unchecked(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
     return unstacked(solution, b), reduced[:, :, :n]
 
 
-def _doubtful(a: ndarray, b: ndarray, upper: ndarray, solution: ndarray) -> ndarray:
-    """The rows that suggest that single precision has lost much of the solution."""
+def _is_doubtful(a: ndarray, b: ndarray, upper: ndarray, solution: ndarray) -> bool:
+    """Whether elimination in single precision may have lost much of the solution."""
     evaluate(solution)  # the device works while the test is recorded
     (i, j), pivots = indices(upper), abs(diagonal(upper))
     # A pivot has cancelled, or has left the range.
@@ -62,7 +62,7 @@ def _doubtful(a: ndarray, b: ndarray, upper: ndarray, solution: ndarray) -> ndar
     modest = abs(solution) * shares <= along("max", abs(b), b.ndim - 2)
     # A small row has been swamped by the large ones that were subtracted from it.
     level = shares.mT <= along("max", abs(a), a.ndim - 1)
-    return ~(along("all", sound & stacked(level), 2) & along("all", stacked(modest), 2))
+    return not host.read_back(fold("all", sound & stacked(level)) & fold("all", modest))
 
 
 def solve(a: ArrayLike, b: ArrayLike) -> ndarray:
@@ -75,7 +75,7 @@ def solve(a: ArrayLike, b: ArrayLike) -> ndarray:
     solution, upper = solve_unchecked(a, sides)
     if not is_single(a) or not upper.size:
         refuse(diagonal(upper) == 0, _SINGULAR)
-    elif anywhere(_doubtful(a, sides, upper, solution)):
+    elif _is_doubtful(a, sides, upper, solution):
         if (wide := wide_dtype(upper, solution)) != a.dtype:
             return as_type(solve(as_type(a, wide), b), a.dtype)
         refuse(diagonal(upper) == 0, _SINGULAR)

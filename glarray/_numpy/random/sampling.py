@@ -87,7 +87,7 @@ class Sampling(Multivariate):
     def _shuffle(self, x: Any, axis: int) -> None:
         if isinstance(x, ndarray):
             as_axis(axis, x.ndim)
-            writes.assign(x, self._permutation(x, axis))
+            writes.transform(x, lambda old: self._permutation(old, axis))
         elif isinstance(x, np.ndarray):
             x[...] = x.take(self._permutation(x.shape[as_axis(axis, x.ndim)], 0).tolist(), axis)
         elif not isinstance(x, MutableSequence):

@@ -21,7 +21,7 @@ class Stream:
     """A key, and a count of the draws made with it. A draw is an array of any size."""
 
     def __init__(self, seed: Any) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # a signal handler may draw in the middle of a draw
         self.restart(seed)
 
     def restart(self, seed: Any, draws: int = 0) -> None:

@@ -1,0 +1,60 @@
+"""Staying consistent when a signal handler raises, or calls glarray, in the middle of a call.
+
+CPython runs a handler, and switches threads, only on entering a Python function, on returning from
+a call, and at the backward jump of a loop. So two things are atomic: statements that call nothing,
+and a list of C calls that is issued from C. Work that runs often is built from those. The rest,
+which can be neither resumed nor repeated, holds handlers back with `uninterrupted`.
+"""
+
+import threading
+
+# The wrappers in `signal` look each handler up in an enum, which is twenty times slower.
+from _signal import getsignal, signal, valid_signals  # type: ignore[import-not-found]
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from itertools import starmap
+from operator import call
+from typing import Any, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+Command: TypeAlias = tuple[Any, ...]
+"""A function, then its arguments."""
+
+exhaust = deque[Any](maxlen=0).extend
+
+_SIGNALS = tuple(valid_signals())
+
+
+def at_once(commands: Iterable[Command]) -> None:
+    """Call C functions with no handler between them."""
+    exhaust(starmap(call, commands))
+
+
+def uninterrupted(function: Callable[..., T], /, *arguments: Any) -> T:
+    """`function(*arguments)`. The signals that come meanwhile are handled when it has ended."""
+    if threading.current_thread() is not threading.main_thread():  # handlers run there alone
+        return function(*arguments)
+    handlers = {number: h for number in _SIGNALS if callable(h := getsignal(number))}
+    received: dict[int, Any] = {}
+    holding = True
+
+    def receive(number: int, frame: Any) -> None:
+        if holding:
+            received[number] = frame
+        else:  # a handler raised before this one was put back
+            handlers[number](number, frame)
+
+    try:
+        for number in handlers:
+            signal(number, receive)
+        return function(*arguments)
+    finally:
+        holding = False
+        for number, handler in handlers.items():
+            signal(number, handler)
+        if received:
+            with ExitStack() as stack:  # which calls them all, even if one raises
+                for number, frame in reversed(received.items()):
+                    stack.callback(handlers[number], number, frame)
