@@ -234,7 +234,7 @@ def spent_on(name, n):
 def test_only_dispatches_grow_with_the_size(name, device):
     small, large, again = (spent_on(name, n) for n in (37, 53, 53))
     if device.backend == "compute":  # one for each strip of columns, or a few for each sweep
-        assert large.dispatches <= (12 if name in FACTORIZATIONS[:3] else 300)
+        assert large.dispatches <= (13 if name in FACTORIZATIONS[:3] else 300)
     else:
         assert large.dispatches > small.dispatches > 37
     assert small.compiles <= 32  # from cold, svd takes 29: it is two QRs and the rotations

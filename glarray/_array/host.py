@@ -88,10 +88,8 @@ def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
     if type(storage) is Mirrored and not readback:
         return storage.read()
     node = storage.node
-    form = node.form
-    if form.kind is Kind.CONSTANT and x.size == 1 and x.dtype == form.result.dtype:
-        return np.frombuffer(node.bits, x.dtype, 1).reshape(x.shape).copy()
-    if not (x._layout.contiguous and form.kind is Kind.STORED) and not primitives.is_whole(x, node):
+    in_memory = x._layout.contiguous and node.form.kind is Kind.STORED
+    if not in_memory and not primitives.is_whole(x, node):
         x = primitives.copied(x)
         node = x._storage.node
     return download(node, x._layout, x._offset, readback)

@@ -11,7 +11,7 @@ from glarray._engine.flush import backlog, compute, making_room
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import Form, Kind, Node, constant_form, leaf, stored_form
+from glarray._graph.node import Kind, Node, constant_form, leaf, stored_form
 
 _downloads_allowed = ContextVar("downloads_allowed", default=True)
 
@@ -42,6 +42,11 @@ def _upload(host: np.ndarray, device: Device) -> Buffer:
 
 def download(node: Node, layout: Layout, offset: int, readback: bool = False) -> np.ndarray:
     """A contiguous view's data. A `readback` is a few words that an operation needs to go on."""
+    source = _element_source(node, layout) or node
+    known = source.form.kind is Kind.CONSTANT and source.form.result.dtype == layout.dtype
+    if known and layout.size == 1:
+        return np.frombuffer(source.bits, layout.dtype, 1).reshape(layout.shape).copy()
+    del source
     if not readback and not _downloads_allowed.get():
         raise RuntimeError(
             f"an array of shape {layout.shape} was about to be downloaded inside no_downloads()"
@@ -57,26 +62,24 @@ def download(node: Node, layout: Layout, offset: int, readback: bool = False) ->
 
 
 def _download(node: Node, layout: Layout, offset: int) -> np.ndarray:
-    form, inputs, offsets = node.form, node.inputs, node.offsets
-    if _is_element_of(form, inputs) and layout.dtype == form.result.dtype:
+    form, offsets, source = node.form, node.offsets, _element_source(node, layout)
+    if source and source.form.kind is Kind.STORED:
         # `a[i]` takes no kernel if it is read where it lies. As a constant it lets go of `a`.
-        host = _download(inputs[0], layout, sum(offsets))
+        host = _download(source, layout, sum(offsets))
         bits, known = host.tobytes().ljust(4, b"\0"), constant_form(form.result)
         if node.form is form:
             node.form, node.bits, node.inputs, node.offsets = known, bits, (), ()
         return host
-    del inputs  # or they would count as live
+    del source  # or it would count as live
     compute([node])
     host = np.empty(layout.size, layout.dtype)
     layout.device._context.read(node.data, offset * layout.dtype.itemsize, host.view(np.uint8))
     return host
 
 
-def _is_element_of(form: Form, inputs: tuple[Node, ...]) -> bool:
-    return (
-        form.kind is Kind.MAP
-        and form.name == "copy"
-        and form.result.size == 1
-        and form.operands[0].dtype == form.result.dtype
-        and inputs[0].form.kind is Kind.STORED
-    )
+def _element_source(node: Node, layout: Layout) -> Node | None:
+    """The node that this one is a pending copy of one element of, as `a[i]` is."""
+    form, inputs = node.form, node.inputs
+    copies = form.kind is Kind.MAP and form.name == "copy" and form.result.size == 1
+    same_dtype = copies and form.operands[0].dtype == form.result.dtype == layout.dtype
+    return inputs[0] if same_dtype else None
