@@ -1,4 +1,43 @@
 """Discrete Fourier transforms of any length, as in `numpy.fft` and the Array API standard."""
 
-from glarray._api.fourier import *  # noqa: F403
-from glarray._api.fourier import __all__ as __all__
+from glarray import _naming
+from glarray._routines.fft.frequencies import fftfreq, fftshift, ifftshift, rfftfreq
+from glarray._routines.fft.transforms import (
+    fft,
+    fft2,
+    fftn,
+    hfft,
+    ifft,
+    ifft2,
+    ifftn,
+    ihfft,
+    irfft,
+    irfft2,
+    irfftn,
+    rfft,
+    rfft2,
+    rfftn,
+)
+
+__all__ = [
+    "fft",
+    "fft2",
+    "fftfreq",
+    "fftn",
+    "fftshift",
+    "hfft",
+    "ifft",
+    "ifft2",
+    "ifftn",
+    "ifftshift",
+    "ihfft",
+    "irfft",
+    "irfft2",
+    "irfftn",
+    "rfft",
+    "rfft2",
+    "rfftfreq",
+    "rfftn",
+]
+
+_naming.publish(__name__, list(globals().values()))

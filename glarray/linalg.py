@@ -2,7 +2,13 @@
 
 from numpy.linalg import LinAlgError
 
-from glarray._api.linalg.decompositions import (
+from glarray import _naming
+from glarray._routines.linalg.chains import matrix_power, multi_dot
+from glarray._routines.linalg.decompositions import (
+    EighResult as EighResult,
+    EigResult as EigResult,
+    QRResult as QRResult,
+    SVDResult as SVDResult,
     cholesky,
     eig,
     eigh,
@@ -11,12 +17,20 @@ from glarray._api.linalg.decompositions import (
     svd,
     svdvals,
 )
-from glarray._api.linalg.norms import cond, matrix_norm, norm, vector_norm
-from glarray._api.linalg.products import matrix_power, multi_dot
-from glarray._api.linalg.rank import lstsq, matrix_rank, pinv
-from glarray._api.linalg.solving import det, inv, slogdet, solve, tensorinv, tensorsolve
-from glarray._api.linear_algebra import matmul, matrix_transpose, tensordot, vecdot
-from glarray._numpy.linalg import cross, diagonal, eigvals, outer, trace
+from glarray._routines.linalg.norms import cond, matrix_norm, norm, vector_norm
+from glarray._routines.linalg.products import matmul, tensordot, vecdot
+from glarray._routines.linalg.rank import lstsq, matrix_rank, pinv
+from glarray._routines.linalg.solving import (
+    SlogdetResult as SlogdetResult,
+    det,
+    inv,
+    slogdet,
+    solve,
+    tensorinv,
+    tensorsolve,
+)
+from glarray._routines.linalg.strict import cross, diagonal, eigvals, outer, trace
+from glarray._routines.manipulation.transposing import matrix_transpose
 
 __all__ = [
     "LinAlgError",
@@ -52,3 +66,10 @@ __all__ = [
     "vecdot",
     "vector_norm",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+_naming.publish(__name__, list(globals().values()))

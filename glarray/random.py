@@ -5,9 +5,10 @@ import typing as _typing
 import numpy as _numpy
 from numpy.random import SeedSequence
 
-from glarray._array import fallback as _fallback
-from glarray._numpy.random.generator import Generator, default_rng
-from glarray._numpy.random.legacy import RandomState
+from glarray import _naming
+from glarray._binding import fallback as _fallback
+from glarray._routines.random.generator import Generator, default_rng
+from glarray._routines.random.legacy import RandomState
 
 __all__ = [
     "Generator",
@@ -108,5 +109,9 @@ weibull = _global.weibull
 ranf = sample = random_sample
 
 
-def __getattr__(name: str) -> _typing.Any:
-    return _fallback.missing_attribute(_numpy.random, name)
+_naming.publish(__name__, [Generator, RandomState, default_rng])
+
+if not _typing.TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+
+    def __getattr__(name: str) -> _typing.Any:
+        return _fallback.missing_attribute(_numpy.random, name)

@@ -49,6 +49,7 @@ def _downloading(assertion: Callable[_Arguments, _Result]) -> Callable[_Argument
         __tracebackhide__ = True  # pytest then points at the caller's line
         return assertion(*_on_host(args), **_on_host(kwargs))
 
+    call.__module__ = __name__  # in place of NumPy's, under which it could not be pickled
     return call
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from glarray._algorithms import fourier
+from glarray._routines.fft import stockham
 from tests.support import assert_same, check, sample
 
 pytestmark = pytest.mark.numeric
@@ -101,7 +101,7 @@ def test_real_rows_take_one_kernel_for_every_length(device):
 def test_roots_are_exact_at_quarter_turns():
     order = 4 * 1009
     exponents = gl.asarray(np.arange(4, dtype="int32") * 1009)
-    roots = fourier._roots(exponents, order, -1, np.dtype("complex64"))
+    roots = stockham._roots(exponents, order, -1, np.dtype("complex64"))
     assert np.asarray(roots).tolist() == [1, -1j, -1, 1j]
 
 

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from glarray._algorithms import loops
-from glarray._algorithms.factorizations import jacobi, strips
-from glarray._algorithms.factorizations.elimination import eliminate
 from glarray._engine import flush
+from glarray._routines.linalg.factorizations import jacobi, loops, panels
+from glarray._routines.linalg.factorizations.elimination import eliminate
 from tests.support import assert_same, sample
 
 pytestmark = pytest.mark.numeric
@@ -189,7 +188,7 @@ def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device,
 
 @pytest.mark.compute
 def test_tuned_qr_of_the_longest_columns_stays_within_the_loop_limit():
-    a = sample((strips._MOST_ROWS, 2 * strips.WIDTH), "f4")
+    a = sample((panels._MOST_ROWS, 2 * panels.WIDTH), "f4")
     want = np.linalg.qr(a, "r")
     assert_same(gl.linalg.qr(a, "r"), want, atol=1e-6 * abs(want).max())
 
@@ -233,7 +232,7 @@ def spent_on(name, n):
 @pytest.mark.parametrize("name", FACTORIZATIONS)
 def test_only_dispatches_grow_with_the_size(name, device):
     small, large, again = (spent_on(name, n) for n in (37, 53, 53))
-    if device.backend == "compute":  # one for each strip of columns, or a few for each sweep
+    if device.backend == "compute":  # one for each panel of columns, or a few for each sweep
         assert large.dispatches <= (13 if name in FACTORIZATIONS[:3] else 300)
     else:
         assert large.dispatches > small.dispatches > 37

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from glarray._algorithms import matmul, tiled_matmul
+from glarray._routines.linalg import matmul, tiled_matmul
 from tests.support import DTYPES, assert_same, check
 
 

@@ -31,3 +31,9 @@ def test_every_required_name_exists_and_is_compared():
     compared = {name for case in CASES.values() for name in case.names}
     # These run on the host by design, and are compared in test_linalg.py and test_files.py.
     assert required - compared <= {*DOWNLOADING, "linalg.eig", "linalg.eigvals"}
+
+
+def test_typing_has_numpys_names_for_our_arrays():
+    assert set(np.typing.__all__) <= {*gl.typing.__all__, "NBitBase"}
+    assert gl.typing.NBitBase is np.typing.NBitBase
+    assert gl.typing.NDArray[gl.float32].__origin__ is gl.ndarray

@@ -5,18 +5,16 @@ import operator
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import glarray as gl
-from glarray._api import elementwise
-from glarray._numpy import ufuncs
 from tests import strategies
 from tests.support import DTYPES, INTEGERS, REAL, assert_same, check, sample
 
 BINARY = "add sub mul truediv floordiv mod pow and_ or_ xor lshift rshift eq ne lt le gt ge".split()
 IN_PLACE = "iadd isub imul itruediv ifloordiv imod ipow iand ior ixor ilshift irshift".split()
-FUNCTIONS = list(dict.fromkeys(getattr(gl, name) for name in elementwise.__all__ + ufuncs.__all__))
+UFUNCS = list(dict.fromkeys(f for f in vars(gl).values() if isinstance(f, gl.ufunc)))
+FUNCTIONS = [*UFUNCS, gl.clip, gl.imag, gl.real, gl.round]
 
 
 def as_tuple(result):
@@ -31,8 +29,8 @@ def outcome(function, *arguments):
     return [(x.dtype, x.shape) for x in as_tuple(result)]
 
 
-def test_there_are_67_elementwise_functions():
-    assert len(elementwise.__all__) == 67
+def test_every_elementwise_function_is_found():
+    assert len(FUNCTIONS) == 67 + 22  # the standard's, and NumPy's others
 
 
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)

@@ -8,7 +8,7 @@ import pytest
 import scipy.special
 
 import glarray as gl
-from glarray._array import fallback
+from glarray._binding import fallback
 from tests.support import assert_same, check, sample
 from tests.test_command_line import python
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 import glarray as gl
-from glarray._algorithms import loops
+from glarray._routines.linalg.factorizations import loops
 from tests.support import sample
 
 

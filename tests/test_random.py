@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 import glarray as gl
-from glarray._numpy.random.stream import Draws
+from glarray._routines.random.stream import Draws
 from tests.support import INTEGERS, assert_same
 
 WORD = 2**32 - 1

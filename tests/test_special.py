@@ -129,7 +129,7 @@ def test_dtypes_are_scipys(dtype):
     """These are SciPy 1.17's. Other releases differ for the narrowest dtypes."""
     x, want = np.ones(1, dtype), "float32" if dtype == "float32" else "float64"
     for name in UNARY:
-        narrow = name in gl.special._PREFER_FLOAT32 and np.can_cast(dtype, "float32")
+        narrow = name in ("erfinv", "ndtri") and np.can_cast(dtype, "float32")
         assert getattr(gl.special, name)(x).dtype == ("float32" if narrow else want), name
     assert gl.special.xlogy(x, x).dtype == gl.special.xlogy(x, np.ones(1, "f4")).dtype == want
     assert gl.special.xlogy(x, np.ones(1, "c16")).dtype == "complex128"

@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -11,36 +12,78 @@ import glarray as gl
 from glarray._kernels.library import Library, library
 
 PACKAGE = Path(gl.__file__).parent
-LAYERS = [
-    "_graph",
-    "_gl",
-    "_kernels",
-    "_schedule",
-    "_engine",
-    "_array",
-    "_algorithms",
-    "_api",
-    "_numpy",
-    "_interop",
-]
+# From the bottom up. The public modules, and what serves them, lie above all of these.
+LAYERS = "_graph _gl _kernels _schedule _engine _array _routines _binding _interop".split()
 PURE = {"_kernels", "_schedule"}
+STILL_CIRCULAR = {"_engine", "_gl", "_graph", "_kernels", "_schedule"}
+# Only stored pickles import these.
+FORMER = {"glarray._api", "glarray._numpy", "glarray._array.fallback", "glarray._array.methods"}
+# The class's declarations name the types of `x.flat` and `x.flags`, which hold an array.
+FOR_ANNOTATIONS = {"glarray._array.core": {"glarray._array.iteration", "glarray._array.memory"}}
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text())):
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+SOURCES = {module_name(path): path.read_text() for path in PACKAGE.rglob("*.py")}
+MODULES = SOURCES.keys() - FORMER
+
+
+def layer_of(module):
+    return [*module.split("."), ""][1]
+
+
+@cache
+def imports(module):
+    """The modules that one imports anywhere, inside functions too."""
+    found = set()
+    for node in ast.walk(ast.parse(SOURCES[module])):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            yield node.module.split(".")
+            assert not node.level, module
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in SOURCES else node.module for name in names}
+    return found - FOR_ANNOTATIONS.get(module, set())
 
 
 def test_imports_point_down():
-    for height, layer in enumerate(LAYERS):
-        allowed = set(LAYERS[: height + 1]) - ({"_gl"} if layer in PURE else set())
-        for path in (PACKAGE / layer).rglob("*.py"):
-            for top, *rest in imports(path):
-                assert top != "glarray" or (rest and rest[0] in allowed), (path, rest)
-                assert top not in ("moderngl", "ctypes") or layer == "_gl", path
+    for module in MODULES:
+        layer, outside = layer_of(module), {name.split(".")[0] for name in imports(module)}
+        assert layer == "_gl" or not outside & {"moderngl", "ctypes"}, module
+        assert not imports(module) & FORMER, module
+        if layer in LAYERS:
+            allowed = set(LAYERS[: LAYERS.index(layer) + 1]) - ({"_gl"} if layer in PURE else set())
+            assert set(map(layer_of, imports(module) & MODULES)) <= allowed, module
+
+
+def test_no_files_import_each_other_in_a_circle():
+    checked = {module for module in MODULES if layer_of(module) not in STILL_CIRCULAR}
+    TopologicalSorter({module: imports(module) & checked for module in checked}).prepare()
+
+
+def test_no_layer_looks_up_a_module_by_name():
+    lookup = re.compile(
+        r"sys\.modules(?!\.get\(\"scipy)|import_module|__import__|__array_namespace__\(\)"
+    )
+    for module in MODULES:
+        assert layer_of(module) not in LAYERS or not lookup.search(SOURCES[module]), module
+
+
+def test_the_array_declares_exactly_what_is_bound_to_it():
+    def signatures(module, name):
+        tree = ast.parse(SOURCES[module])
+        (owner,) = (n for n in tree.body if isinstance(n, ast.ClassDef) and n.name == name)
+        block = next((n for n in owner.body if isinstance(n, ast.If)), owner)
+        functions = (n for n in block.body if isinstance(n, ast.FunctionDef))
+        return {(n.name, ast.unparse(n.args)) for n in functions}
+
+    bound = signatures("glarray._binding.methods", "_Members")
+    assert signatures("glarray._array.core", "ndarray") == bound
+    assert {name for name, _ in bound} <= vars(gl.ndarray).keys()
 
 
 @cache

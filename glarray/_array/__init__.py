@@ -1,4 +1,1 @@
-"""The array type, and recording operations on it."""
-
-# `core` and the modules that it calls refer to each other, so it has to be imported first.
-from glarray._array import core as core
+"""The array's state, views and indexing, and recording the primitives. It knows no routine."""

@@ -1,14 +1,16 @@
 """Making an array of whatever the user passed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from glarray._array import host, primitives, views, writes
+from glarray._array import host, primitives, updates, views
 from glarray._array.core import ndarray
 from glarray._engine.device import Device, default_device, opened
+from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT32, DType, as_dtype, defaulted
+from glarray._graph.node import check_same_device
 
 # An overlay computes every part at every position, so more parts than this are joined in groups.
 _FUSED_PARTS = 4
@@ -76,16 +78,34 @@ def joined(parts: Sequence[ndarray], axis: int, dtype: DType) -> ndarray:
     """Arrays that agree on every other axis, end to end."""
     shape = list(parts[0].shape)
     shape[axis] = sum(part.shape[axis] for part in parts)
+    if len(parts) > _FUSED_PARTS:
+        firsts = range(0, len(parts), _FUSED_PARTS)
+        groups = (joined(parts[first : first + _FUSED_PARTS], axis, dtype) for first in firsts)
+        return assembled(groups, axis, shape[axis])
     result = primitives.constant(0, dtype, tuple(shape), parts[0].device)
     starts = [0] * len(shape)
-    if len(parts) <= _FUSED_PARTS:
-        for part in parts:
-            result = primitives.overlay(result, part, tuple(starts))
-            starts[axis] += part.shape[axis]
-        return result
-    for first in range(0, len(parts), _FUSED_PARTS):
-        group = joined(parts[first : first + _FUSED_PARTS], axis, dtype)
-        stop = starts[axis] + group.shape[axis]
-        writes.assign(views.sliced(result, axis, starts[axis], stop), group)
-        starts[axis] = stop
+    for part in parts:
+        result = primitives.overlay(result, part, tuple(starts))
+        starts[axis] += part.shape[axis]
+    return result
+
+
+def assembled(parts: Iterable[ndarray], axis: int, extent: int, eager: bool = False) -> ndarray:
+    """Parts of one dtype, written in turn along an axis of this extent.
+
+    If `eager`, each is computed before the next is made, so that only one takes memory.
+    """
+    result, start = None, 0
+    for part in parts:
+        if result is None:
+            shape = (*part.shape[:axis], extent, *part.shape[axis + 1 :])
+            result = primitives.constant(0, part.dtype, shape, part.device)
+        check_same_device("assignment", part._layout, result._layout)
+        stop = start + part.shape[axis]
+        updates.try_write(result._storage.node, views.sliced(result, axis, start, stop), part)
+        del part  # a live array would get a buffer of its own
+        if eager:
+            compute([result._storage.node])
+        start = stop
+    assert result is not None
     return result

@@ -1,11 +1,10 @@
 """Between arrays and what Python and NumPy hold."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from glarray._array import indexing, iteration, primitives
+from glarray._array import primitives
 from glarray._array.core import SCALAR, ndarray
 from glarray._engine.device import Device, default_device, opened
 from glarray._engine.transfer import download, upload
@@ -44,10 +43,19 @@ class Mirrored(Storage):
         return np.array(self.mirror.values[self.position])
 
 
+class DeviceIterator:
+    """The base of `flatiter`, by which `from_host` knows that the data is on a device."""
+
+    __slots__ = ("base",)
+    base: ndarray
+
+
 def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
     """A snapshot of anything that `numpy.asarray` takes."""
-    if type(data) is iteration.flatiter:  # which NumPy would download
-        return primitives.cast(data.copy(), dtype or data.base.dtype)
+    if isinstance(data, DeviceIterator):  # which NumPy would download
+        return primitives.cast(
+            primitives.reshaped(data.base, (data.base.size,)), dtype or data.base.dtype
+        )
     if isinstance(data, np.ndarray) and hasattr(data, "mask") and np.ma.is_masked(data):
         raise TypeError("glarray has no masked arrays; replace the masked elements with filled()")
     try:
@@ -57,10 +65,10 @@ def from_host(data: Any, dtype: DType | None, device: Device) -> ndarray:
         if isinstance(data, np.ndarray) or not hasattr(data, "__dlpack__"):
             raise
         host = np.asarray(from_dlpack(data), dtype)
-    held = as_dtype(host.dtype)
+    supported = as_dtype(host.dtype)
     if dtype is None and not hasattr(data, "dtype"):  # Python's floats have no width of their own
-        held = defaulted(held, device._float)
-    host = host.astype(held, copy=False)
+        supported = defaulted(supported, device._float)
+    host = host.astype(supported, copy=False)
     if host.size > 1:
         return primitives.whole(upload(host, device))
     value = host.reshape(())[()] if host.size else 0
@@ -98,40 +106,6 @@ def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
 def read_back(x: ndarray) -> Any:
     """The few values that an operation needs in order to go on, as Python numbers."""
     return to_host(x, readback=True).tolist()
-
-
-def item(x: ndarray, index: tuple[Any, ...]) -> Any:
-    if len(index) == 1 and isinstance(index[0], tuple):
-        index = index[0]
-    if len(index) == 1:
-        x = indexing.read(primitives.reshaped(x, (x.size,)), index)
-    elif index:
-        x = indexing.read(x, index)
-    if x.size != 1:
-        raise ValueError("can only convert an array of size 1 to a Python scalar")
-    return to_host(x).item()
-
-
-def to_number(x: ndarray) -> Any:
-    if x.shape:
-        raise TypeError("only 0-dimensional arrays can be converted to Python scalars")
-    return x.item()
-
-
-def text(x: ndarray, style: Callable[[Any], str]) -> str:
-    """What NumPy would print. Of a large array, only the elements that show are downloaded."""
-    if is_forked_child():  # a pool's worker would die of an error in describing an error
-        return f"<glarray.ndarray of shape {x.shape}, which a forked process cannot read>"
-    options = np.get_printoptions()
-    if x._access == SCALAR:
-        return style(to_host(x)[()])
-    edge = options["edgeitems"]
-    if x.size <= options["threshold"] or not edge:
-        return style(to_host(x))
-    ends = [np.r_[: edge + 1, -edge:0] if n > 2 * edge else np.arange(n) for n in x.shape]
-    corners = to_host(indexing.read(x, np.ix_(*ends)))
-    with np.printoptions(threshold=0, formatter=options["formatter"]):
-        return style(corners).replace(f"shape={corners.shape}", f"shape={x.shape}")
 
 
 def pickled(x: ndarray) -> tuple[Any, ...]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from glarray._array import convert, host, maps, primitives, selection, views, writes
 from glarray._array.core import ndarray
-from glarray._array.folds import fold
 from glarray._array.keys import Key, Picker, check_bounds, parse, sliced
+from glarray._array.reductions import reduce
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT32, INT64
 from glarray._graph.limits import MAX_INDEX
@@ -17,7 +17,7 @@ from glarray._graph.limits import MAX_INDEX
 class _Picked(NamedTuple):
     spread: ndarray
     """A view of the result's shape that stays at index 0 of the picked axes."""
-    distances: ndarray
+    offsets: ndarray
     """How far from there each pick lies, shaped to broadcast against `spread`."""
     ranks: ndarray | None
     """Each pick's flat position within the picked axes, if two could be equal."""
@@ -29,7 +29,7 @@ def read(x: ndarray, key: Any) -> ndarray:
         parsed = parse(x, key)
         if parsed.pickers:
             picked = _pick(_within_reach(parsed))
-            result = primitives.gather(picked.spread, picked.distances)
+            result = primitives.gather(picked.spread, picked.offsets)
             return primitives.as_scalar(result) if parsed.is_element else result
         basic = parsed.basic
     view, is_element = basic
@@ -83,7 +83,7 @@ def _fill_where(view: ndarray, picker: Picker, value: ndarray) -> None:
 
 
 def _scatter(key: Key, value: ndarray) -> None:
-    spread, distances, ranks, choices = _pick(key, find_repeats=value.size > 1)
+    spread, offsets, ranks, choices = _pick(key, find_repeats=value.size > 1)
     value = writes.fitted(value, spread, spread.shape)
     if ranks is not None and spread.size:
         # The last write to an element wins, so every write to it is given that last value.
@@ -95,7 +95,7 @@ def _scatter(key: Key, value: ndarray) -> None:
         steps = primitives.reshaped(steps, (count,) + (1,) * (len(shape) - axis - 1))
         value = primitives.gather(views.broadcast(views.sliced(value, axis, 0, 1), shape), steps)
         value = primitives.reshaped(value, spread.shape)
-    writes.scatter(spread, distances, value)
+    writes.scatter(spread, offsets, value)
 
 
 def _pick(key: Key, find_repeats: bool = False) -> _Picked:
@@ -120,7 +120,7 @@ def _pick(key: Key, find_repeats: bool = False) -> _Picked:
         for picker, positions, size in zip(key.pickers, found, sizes, strict=True)
     )
 
-    distances: Any = 0
+    offsets: Any = 0
     ranks: Any = 0
     for picker, positions, size in zip(key.pickers, found, sizes, strict=True):
         flat = _from_the_start(positions, size, view)
@@ -129,15 +129,15 @@ def _pick(key: Key, find_repeats: bool = False) -> _Picked:
         run = slice(picker.axes.start, picker.axes.stop)
         runs = list(zip(*layouts.collapse(extents[run], strides[run]), strict=True)) or [(1, 0)]
         for extent, stride in reversed(runs[1:]):
-            flat, distances = flat // extent, distances + flat % extent * stride
-        distances = distances + flat * runs[0][1]
+            flat, offsets = flat // extent, offsets + flat % extent * stride
+        offsets = offsets + flat * runs[0][1]
 
     picked = {axis for picker in key.pickers for axis in picker.axes}
     kept = [(extents[axis], strides[axis]) for axis in range(view.ndim) if axis not in picked]
     axes = [*kept[: key.position], *((extent, 0) for extent in shape), *kept[key.position :]]
     spread = views.restrided(view, [n for n, _ in axes], [stride for _, stride in axes])
-    distances = primitives.reshaped(distances, shape + (1,) * (len(kept) - key.position))
-    return _Picked(spread, distances, ranks if may_repeat else None, math.prod(sizes))
+    offsets = primitives.reshaped(offsets, shape + (1,) * (len(kept) - key.position))
+    return _Picked(spread, offsets, ranks if may_repeat else None, math.prod(sizes))
 
 
 def _positions(picker: Picker) -> Any:
@@ -158,7 +158,9 @@ def _check_positions(pickers: list[Picker], found: list[Any], sizes: list[int]) 
         elif positions.dtype.kind == "i" or np.iinfo(positions.dtype).max >= size:
             on_device.append((positions, picker.source_axis, size))
     if on_device:
-        ends = [[fold("min", positions), fold("max", positions)] for positions, _, _ in on_device]
+        ends = [
+            [reduce("min", positions), reduce("max", positions)] for positions, _, _ in on_device
+        ]
         bounds = host.read_back(convert.as_array(ends, dtype=INT64))
         for (lowest, highest), (positions, axis, size) in zip(bounds, on_device, strict=True):
             if positions.dtype.kind == "u":  # undo the cast to int64

@@ -14,7 +14,7 @@ from glarray._schedule import heuristics
 
 
 def elements(x: ndarray) -> Iterator[ndarray]:
-    """Each element in C order, as it is when its turn comes.
+    """Each element in C order, with the value that it has when it is reached.
 
     They stay on the device, as views of a copy of their block, so they do not keep all of a large
     array alive. The first of a block to be read downloads the block for all of them.
@@ -40,10 +40,10 @@ def _offsets(x: ndarray) -> Iterator[int]:
         yield from itertools.islice(itertools.count(start, step), length)
 
 
-class flatiter:
+class flatiter(host.DeviceIterator):
     """`x.flat`: an iterator over the elements in C order, which can be indexed as a vector."""
 
-    __slots__ = ("_elements", "base", "index")
+    __slots__ = ("_elements", "index")
 
     def __init__(self, base: ndarray) -> None:
         self.base = base

@@ -34,8 +34,8 @@ def picked(x: ndarray, positions: ndarray, axis: int = 0) -> ndarray:
         shape, strides = list(positions.shape), [0] * positions.ndim
     else:
         shape[axis] = positions.shape[axis - x.ndim]
-    distances = positions if step == 1 else positions * step
-    return primitives.gather(views.restrided(x, shape, strides), distances)
+    offsets = positions if step == 1 else positions * step
+    return primitives.gather(views.restrided(x, shape, strides), offsets)
 
 
 def rows_at(x: ndarray, positions: ndarray) -> ndarray:

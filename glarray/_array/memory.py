@@ -234,8 +234,8 @@ def _is_mask(item: Any) -> bool:
     return isinstance(item, bool) or (hasattr(item, "dtype") and item.dtype.kind == "b")
 
 
-def set_shape(x: ndarray, shape: Any) -> None:
-    reshaped = x.reshape(shape)
+def set_shape(x: ndarray, reshaped: ndarray) -> None:
+    """Give `x` the shape of `reshaped`, which has to be a view of it."""
     if reshaped._storage is not x._storage:
         raise AttributeError(
             "Incompatible shape for in-place modification. Use `.reshape()` to make a copy with "
@@ -253,7 +253,7 @@ def resize(x: ndarray, extents: Any, refcheck: bool) -> None:
     if not x._layout.contiguous:
         raise ValueError("resize only works on arrays that are contiguous in C order")
     if math.prod(shape) == x.size:
-        return set_shape(x, shape)
+        return set_shape(x, primitives.reshaped(x, shape))
     if x.base is not None:
         raise ValueError("cannot resize this array: it does not own its data")
     if refcheck and sys.getrefcount(x._storage) > 2:  # its own reference, and this call's

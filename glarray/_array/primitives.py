@@ -66,6 +66,14 @@ def derive(
     return recorded(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
 
 
+def mapped(name: str, dtype: DType, *operands: ndarray) -> ndarray:
+    """An elementwise op that takes its operands in their own dtypes, without promotion."""
+    shape = layouts.broadcast_shapes(*(x.shape for x in operands))
+    result = dense(operands[0].device, dtype, shape)
+    spread = [views.broadcast(x, shape) for x in operands]
+    return derive(Kind.MAP, name, result, spread, tuple(x.dtype for x in operands))
+
+
 def recorded(
     form: Form,
     inputs: tuple[Node, ...],
@@ -104,8 +112,8 @@ def derive_from(form: Form, x: ndarray, access: int = WRITABLE) -> ndarray:
 
 def is_whole(x: ndarray, node: Node) -> bool:
     """Whether an array is all of a node, in order."""
-    layout, held = x._layout, node.form.result
-    return layout.contiguous and layout.size == held.size and layout.dtype == held.dtype
+    layout, full = x._layout, node.form.result
+    return layout.contiguous and layout.size == full.size and layout.dtype == full.dtype
 
 
 def cast(x: ndarray, dtype: DType) -> ndarray:
@@ -140,11 +148,11 @@ def check_reachable(x: ndarray) -> None:
     x.device.limits.check_reach(x._storage.node.form.result.nbytes)
 
 
-def gather(source: ndarray, distances: ndarray) -> ndarray:
+def gather(source: ndarray, offsets: ndarray) -> ndarray:
     """For each element of `source`, the one that lies that many elements further in its storage."""
     result = dense(source.device, source.dtype, source.shape)
     check_reachable(source)
-    operands = source, views.broadcast(distances, source.shape)
+    operands = source, views.broadcast(offsets, source.shape)
     return derive(Kind.GATHER, "gather", result, operands)
 
 
@@ -178,3 +186,8 @@ def overlay(background: ndarray, value: ndarray, starts: Shape) -> ndarray:
 def overlay_form(background: Layout, value: Layout, starts: Shape) -> Form:
     result = dense(background.device, background.dtype, background.shape)
     return form_of(Kind.OVERLAY, "overlay", result, (background, value), starts)
+
+
+def as_type(x: ndarray, dtype: DType) -> ndarray:
+    """A cast that leaves a view as it is if it can."""
+    return x if x.dtype == dtype else cast(x, dtype)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from glarray._array import lines, maps, primitives, scaling, slabs, tuned, views
+from glarray._array import convert, custom_kernels, lines, maps, primitives, scaling, slabs, views
 from glarray._array.core import ndarray
 from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT16, FLOAT32, INT32, INT64
@@ -14,7 +14,7 @@ from glarray._graph.limits import GROUP_SIZE, OutOfReach
 from glarray._kernels.types import WORD_TYPES, suffix
 from glarray._schedule.heuristics import LARGE
 
-_TUNED_OPS = ("add", "multiply", "maximum", "minimum")
+_CUSTOM_OPS = ("add", "multiply", "maximum", "minimum")
 _COLUMN_RUN = 64
 _ROW_RUNS = {4: 17, 8: 9, 16: 5}  # by item size
 
@@ -74,7 +74,7 @@ def _scan(op: Operation, x: ndarray, axis: int, segments: ndarray | None = None)
     except OutOfReach:
         if segments is not None:
             raise
-    return slabs.assembled(_carried(op, x, axis), axis, x.shape[axis])
+    return convert.assembled(_carried(op, x, axis), axis, x.shape[axis], eager=True)
 
 
 def _carried(op: Operation, x: ndarray, axis: int) -> Iterator[ndarray]:
@@ -92,9 +92,9 @@ def _carried(op: Operation, x: ndarray, axis: int) -> Iterator[ndarray]:
 
 def _at_once(op: Operation, x: ndarray, axis: int, segments: ndarray | None) -> ndarray:
     shape = math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis + 1 :])
-    if op in _TUNED_OPS and segments is None and tuned.available(x.device):
+    if op in _CUSTOM_OPS and segments is None and custom_kernels.available(x.device):
         wide = x.dtype if x.itemsize >= 4 else INT32
-        result = _by_parts(str(op), primitives.reshaped(primitives.cast(x, wide), shape))
+        result = _by_partials(str(op), primitives.reshaped(primitives.cast(x, wide), shape))
     else:
         result = _by_pairs(op, primitives.reshaped(primitives.copied(x), shape), segments)
     return primitives.reshaped(primitives.cast(result, x.dtype), x.shape)
@@ -108,7 +108,7 @@ def tile_run(x: ndarray, longest: int) -> int:
     return longest if x.size >= LARGE else 3
 
 
-def _by_parts(op: str, x: ndarray) -> ndarray:
+def _by_partials(op: str, x: ndarray) -> ndarray:
     """Along axis 1: total each part, scan the totals, then scan each part from the one before."""
     blocks, length, width = x.shape
     run = _COLUMN_RUN if width > 1 else tile_run(x, _ROW_RUNS[x.itemsize])
@@ -119,7 +119,7 @@ def _by_parts(op: str, x: ndarray) -> ndarray:
 
     def launch(*inputs: ndarray, totals: bool = False) -> ndarray:
         switches = {"BY_ROWS": width == 1, "TOTALS": totals, "CARRIES": len(inputs) > 1}
-        return tuned.launch(
+        return custom_kernels.launch(
             f"scan_{op}_{suffix(x.dtype)}",
             [(array, bits) for array in inputs],
             (x.dtype, (blocks, parts if totals else length, width)),
@@ -129,7 +129,7 @@ def _by_parts(op: str, x: ndarray) -> ndarray:
             defines={"BITS": bits, "RUN": f"{run}u"} | {n: int(on) for n, on in switches.items()},
         )
 
-    return launch(x) if parts == 1 else launch(x, _by_parts(op, launch(x, totals=True)))
+    return launch(x) if parts == 1 else launch(x, _by_partials(op, launch(x, totals=True)))
 
 
 def _by_pairs(op: Operation, x: ndarray, segments: ndarray | None) -> ndarray:

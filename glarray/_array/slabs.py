@@ -1,10 +1,10 @@
 """Running an algorithm slab by slab, when its arrays are more than one kernel can reach."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise, repeat
 
-from glarray._array import primitives, views, writes
+from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
-from glarray._engine.flush import compute
 from glarray._graph.limits import OutOfReach
 
 # A slab is this fraction of a binding, which leaves room for wider intermediate results.
@@ -21,7 +21,7 @@ def across(axes: Iterable[int], function: Callable[[ndarray], ndarray], x: ndarr
             raise
     axis = long_axes[0]
     parts = (across(long_axes, function, slab) for slab in slabs_of(x, axis))
-    return assembled(parts, axis, x.shape[axis])
+    return convert.assembled(parts, axis, x.shape[axis], eager=True)
 
 
 def slabs_of(x: ndarray, axis: int) -> Iterator[ndarray]:
@@ -30,21 +30,11 @@ def slabs_of(x: ndarray, axis: int) -> Iterator[ndarray]:
     limits.check_array(x.nbytes)
     fitting = limits.binding_bytes // _SLABS_TO_A_BINDING * extent // x.nbytes
     step = max(min(fitting, extent // 2), 1)
-    for start in range(0, extent, step):
-        yield primitives.copied(views.sliced(x, axis, start, min(start + step, extent)))
+    return cut(x, axis, [*range(0, extent, step), extent])
 
 
-def assembled(parts: Iterable[ndarray], axis: int, extent: int) -> ndarray:
-    """The parts end to end. Each is computed before the next is made, so only one takes memory."""
-    result, start = None, 0
-    for part in parts:
-        if result is None:
-            shape = (*part.shape[:axis], extent, *part.shape[axis + 1 :])
-            result = primitives.constant(0, part.dtype, shape, part.device)
-        stop = start + part.shape[axis]
-        writes.assign(views.sliced(result, axis, start, stop), part)
-        del part  # or it would be stored as well
-        compute([result._storage.node])
-        start = stop
-    assert result is not None
-    return result
+def cut(x: ndarray, axis: int, bounds: Sequence[int]) -> Iterator[ndarray]:
+    """Copies of the slices between the bounds, or `x` each time if it broadcasts along the axis."""
+    if x.ndim < -axis or x.shape[axis] == 1:
+        return repeat(x, len(bounds) - 1)
+    return (primitives.copied(views.sliced(x, axis, *ends)) for ends in pairwise(bounds))

@@ -11,7 +11,7 @@ from glarray._graph.node import cell_of
 
 def view(x: ndarray, layout: Layout, offset: int, read_only: bool = False) -> ndarray:
     storage, access = x._storage, x._access
-    if access == SCALAR:  # it must never change, so what is made from it gets a cell of its own
+    if access == SCALAR:  # a scalar never changes, so a view of it gets a cell of its own
         storage, access = cell_of(storage.node), WRITABLE if layout.shape else SCALAR
     return array_of(
         storage, layout, offset if layout.size else 0, READ_ONLY if read_only else access

@@ -10,7 +10,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import glarray
-from glarray._array import fallback
+from glarray._binding import fallback
 
 _COUNTERPARTS = "fft lib lib.stride_tricks linalg testing".split()
 

@@ -9,8 +9,7 @@ from distributed import LocalCluster, Nanny
 from distributed.spill import SpillBuffer
 
 from glarray._dask import chunks as chunks  # workers import this module, and need the dispatch too
-from glarray._engine.device import Device, as_device, default_device
-from glarray._engine.device import devices as all_devices
+from glarray._engine.device import Device, as_device, default_device, devices as all_devices
 
 # The rest of the device's memory is for the inputs and temporaries of the running task.
 _SHARE_FOR_RESULTS = 0.5

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from glarray._api.control import evaluate
 from glarray._array.core import ndarray
+from glarray._routines.evaluation import evaluate
 
 
 def register(sizeof: Any) -> None:

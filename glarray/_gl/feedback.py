@@ -11,8 +11,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from glarray._gl import exchange
-from glarray._gl import functions as gl
+from glarray._gl import exchange, functions as gl
 from glarray._gl.context import Context
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer

@@ -7,9 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from glarray._api._arguments import ArrayLike
-from glarray._api.elementwise import clip, round
-from glarray._api.searching import where
 from glarray._array import convert, primitives
 from glarray._array.core import ndarray
 from glarray._engine.device import Device
@@ -19,6 +16,10 @@ from glarray._gl.pool import Buffer
 from glarray._graph.dtypes import FLOAT32, INT32, DType, as_dtype
 from glarray._graph.layout import Layout, dense
 from glarray._graph.node import leaf, stored_form
+from glarray._routines.arguments import ArrayLike
+from glarray._routines.mathematics.extrema import clip
+from glarray._routines.mathematics.rounding import round
+from glarray._routines.sorting.searching import where
 
 __all__ = ["from_gl_buffer", "from_gl_texture", "to_gl_buffer", "to_gl_texture"]
 

@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from sys import getrefcount
 from typing import Any
 
@@ -25,7 +25,7 @@ from glarray._graph.limits import MAX_INDEX
 from glarray._graph.node import Kind, Node, cell_of, leaf, stored_form
 from glarray._interop.arguments import numbers, snapshot
 from glarray._interop.declarations import Declaration, declarations, tidied, without_comments
-from glarray._numpy.aliasing import shares_memory
+from glarray._routines.memory import shares_memory
 
 __all__ = ["Kernel"]
 
@@ -66,6 +66,9 @@ class Kernel:
             if "instances" in self._uniforms | self._inputs:
                 raise ValueError("the name 'instances' is taken by the count of instances")
         self._shaders: dict[Device, Shader] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), divisors=self._divisors), (self._source,)
 
     def __repr__(self) -> str:
         return f"<glarray.Kernel, a {'compute' if self._is_compute else 'vertex'} shader>"

@@ -8,7 +8,7 @@ MATRIX = sample((4, 6), "int32")
 CONSTANTS = """
     bool_ byte ubyte short ushort intc uintc int_ uint intp uintp long ulong longlong ulonglong half
     single double csingle cdouble generic number integer signedinteger unsignedinteger inexact
-    floating complexfloating euler_gamma True_ False_ exceptions dtypes typing
+    floating complexfloating euler_gamma True_ False_ exceptions dtypes
 """
 
 

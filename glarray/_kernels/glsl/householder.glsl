@@ -1,13 +1,13 @@
-// Householder's reflections on strips (see strips.glsl). The first spare row holds the taus.
+// Householder's reflections on panels (see panels.glsl). The first spare row holds the taus.
 
 // @routine Lane
-// @needs own_strip
+// @needs own_panel
 // A team's members are dealt out evenly to the columns. Those left over have nothing to do.
 struct Lane { uint column, number, count, stop; };
 
 Lane lane_among(uint first) {
-    uint count = MEMBERS / WIDTH, column = own_strip.first + member / count;
-    bool busy = column >= first && column < own_strip.end;
+    uint count = MEMBERS / WIDTH, column = own_panel.first + member / count;
+    bool busy = column >= first && column < own_panel.end;
     return Lane(column, member % count, count, busy ? ROWS : 0u);
 }
 
@@ -28,7 +28,7 @@ $T reflected(uint i, uint j, uint k, $T amount) {
     return entry_$t(min(i, ROWS - 1u), j) - multiply_$t(reflector(i, k), amount);
 }
 
-// Multiplies the strip's columns from `first` on by I - tau v v*, with the v of step k.
+// Multiplies the panel's columns from `first` on by I - tau v v*, with the v of step k.
 void reflect_columns_$t(uint k, $T tau, uint first) {
     Lane lane = lane_among(first);
     uvec4 rows = k + lane.number + lane.count * uvec4(0u, 1u, 2u, 3u);
@@ -85,31 +85,31 @@ void make_reflector_$t(uint k) {
     meet_group();
 }
 
-// @routine householder_strips_$t for f32 f64 c64 c128
-// @needs conj_$t entry_$t make_reflector_$t own_strip reflect_columns_$t
+// @routine householder_panels_$t for f32 f64 c64 c128
+// @needs conj_$t entry_$t make_reflector_$t own_panel reflect_columns_$t
 void main() {
     if (GROUP >= GROUPS) return;
-    take_strip();
-    uint stop = own_strip.first == START ? min(own_strip.end, STEPS) : TO;
+    take_panel();
+    uint stop = own_panel.first == START ? min(own_panel.end, STEPS) : TO;
     for (uint k = FROM; k < stop; k++) {
         if (k >= START) make_reflector_$t(k);
         reflect_columns_$t(k, conj_$t(entry_$t(ROWS, k)), k + 1u);
     }
 }
 
-// @routine multiply_by_q_strips_$t for f32 f64 c64 c128
+// @routine multiply_by_q_panels_$t for f32 f64 c64 c128
 // @needs reflect_columns_$t
 // a0 is a factored stack with its spare row. The last step comes first.
 void main() {
     if (GROUP >= GROUPS) return;
-    take_strip();
+    take_panel();
     for (uint done = FROM; done < TO; done++) {
         uint k = STEPS - 1u - done;
         reflect_columns_$t(k, multiplier(ROWS, k), 0u);
     }
 }
 
-// @routine pivoted_householder_strips_$t for f32 f64 c64 c128
+// @routine pivoted_householder_panels_$t for f32 f64 c64 c128
 // @needs Lane conj_$t entry_$t largest_entry_$t make_reflector_$t meet_group reflect_columns_$t
 // @needs sum_of_lanes_$t
 // Until a column's turn comes, the first spare row holds the sum of its remaining squares. The
@@ -138,10 +138,10 @@ void measure_columns_after(uint k) {
 }
 
 // Choosing a column needs the whole matrix, so a step is one launch that CHOOSES and one that
-// REFLECTS, unless one strip is all there is. Steps count from a0.
+// REFLECTS, unless one panel is all there is. Steps count from a0.
 void main() {
     if (GROUP >= GROUPS) return;
-    take_strip();
+    take_panel();
     uint origin = uint(a0[OFFSET0]);
     for (uint k = origin + FROM; k < min(origin + TO, STEPS); k++) {
         if (CHOOSES != 0u) {

@@ -1,4 +1,4 @@
-// Jacobi's rotations on tiles in shared memory. _algorithms/factorizations/tiles.py has the plan.
+// Jacobi's rotations on tiles in shared memory. linalg/factorizations/tiles.py has the plan.
 //
 // MATRICES holds matrices of ROWS x COLUMNS by rows, which are PITCH apart. The rows form blocks
 // of BLOCK. Two blocks meet in the ROUND that their numbers add up to, modulo BLOCK_COUNT, and two

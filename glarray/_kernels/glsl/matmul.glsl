@@ -1,4 +1,4 @@
-// The tiled matrix product. _algorithms/tiled_matmul.py supplies the defines and uniforms.
+// The tiled matrix product. _routines/linalg/tiled_matmul.py supplies the defines and uniforms.
 
 // @routine tiled_matmul
 // A group of SIDE x SIDE invocations makes a square tile of the result. Each of them keeps

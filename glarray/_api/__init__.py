@@ -1,1 +1,0 @@
-"""The Array API standard, a module for each section: validate, promote, record."""

@@ -1,1 +1,0 @@
-"""The standard's `linalg` extension, and the rest of `numpy.linalg`."""

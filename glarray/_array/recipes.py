@@ -1,0 +1,109 @@
+"""How an elementwise op is recorded: promotion and broadcasting, cached by operand layouts."""
+
+import operator
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert, primitives
+from glarray._array.core import SCALAR, WRITABLE, ndarray
+from glarray._array.primitives import recorded
+from glarray._engine.device import default_device
+from glarray._graph import layout as layouts
+from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
+from glarray._graph.layout import CACHE_SIZE, Layout, dense
+from glarray._graph.node import Form, Kind, Node, constant_form, constant_node, form_of
+
+# Python's numbers are weak: they take the dtype of the array that they meet.
+WEAK = (int, float, complex)
+SCALAR_TYPES = frozenset({bool, *WEAK, *(np.dtype(code).type for code in "?bhilqBHILQefdFD")})
+PLAIN_TYPES = SCALAR_TYPES | {ndarray}
+COMPARISONS = {
+    "equal": operator.eq,
+    "not_equal": operator.ne,
+    "less": operator.lt,
+    "less_equal": operator.le,
+    "greater": operator.gt,
+    "greater_equal": operator.ge,
+}
+
+
+class Recipe:
+    """How to record an op for operands of certain layouts and scalar types."""
+
+    __slots__ = ("_scalars", "access", "direct", "form", "immediate", "immediate_dtype")
+
+    def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
+        arrays = [operand for operand in operands if isinstance(operand, Layout)]
+        device = arrays[0].device if arrays else default_device()
+        *takes, result = (defaulted(dtype, device._float) for dtype in dtypes)
+        shape = layouts.broadcast_shapes(*(array.shape for array in arrays))
+        given = [
+            operand if isinstance(operand, Layout) else dense(device, dtype, ())
+            for operand, dtype in zip(operands, takes, strict=True)
+        ]
+        spread = tuple(layouts.broadcast(layout, shape) for layout in given)
+        self.form = form_of(Kind.MAP, name, dense(device, result, shape), spread, tuple(takes))
+        self._scalars: list[Form] = [constant_form(layout) for layout in given]
+        self.access = WRITABLE if shape else SCALAR
+        # Whether nothing about the operands' values can call for another op or for an error.
+        self.direct = (
+            self.form.result.size > 0
+            and name != "pow"
+            and not (name in COMPARISONS and {*takes} == {INT64, UINT64})
+        )
+        # The operators' way to record a lone scalar, which then needs no node of its own.
+        if len(operands) == 2 and len(arrays) == 1:
+            at = int(operands[0] is arrays[0])
+            self.immediate = form_of(Kind.MAP, name, self.form.result, spread, tuple(takes), at)
+            self.immediate_dtype = takes[at]
+
+    def scalar(self, position: int, value: Any) -> Node:
+        form = self._scalars[position]
+        return constant_node(form, words_of(value, form.result.dtype))
+
+
+@lru_cache(CACHE_SIZE)
+def recipe_for(name: str, *operands: Any) -> Recipe:
+    """Each operand is an array's layout or a scalar's type."""
+    given: list[Any] = [
+        o.dtype if isinstance(o, Layout) else o if o in WEAK else np.dtype(o) for o in operands
+    ]
+    if operands == (int, int):
+        given = [INT64, INT64]  # NumPy would compare two Python integers as objects
+    if name == "where":
+        common = np.result_type(*(kind() if isinstance(kind, type) else kind for kind in given[1:]))
+        resolved = BOOL, common, common, common
+    else:
+        resolved = getattr(np, name).resolve_dtypes((*given, None))
+    return Recipe(name, operands, tuple(map(as_dtype, resolved)))
+
+
+def prepare(name: str, *values: Any) -> tuple[Recipe, Sequence[Any]]:
+    """The recipe, and the operands with all but the scalars made into arrays."""
+    if not PLAIN_TYPES.issuperset(map(type, values)):
+        device = convert.device_of(*values)
+        values = tuple(x if type(x) in PLAIN_TYPES else convert.as_array(x, device) for x in values)
+    keys: list[Any] = [x._layout if type(x) is ndarray else type(x) for x in values]
+    return recipe_for(name, *keys), values
+
+
+def record(recipe: Recipe, *operands: Any) -> ndarray:
+    inputs, offsets = [], []
+    for position, x in enumerate(operands):
+        is_array = type(x) is ndarray
+        inputs.append(x._storage.node if is_array else recipe.scalar(position, x))
+        offsets.append(x._offset if is_array else 0)
+    result = recipe.form.result
+    if not result.size:
+        return primitives.constant(0, result.dtype, result.shape, result.device)
+    moved = tuple(offsets) if any(offsets) else ()
+    return recorded(recipe.form, tuple(inputs), moved, recipe.access)
+
+
+def apply(name: str, *values: Any) -> ndarray:
+    """Record an op that needs no check of its operands' values."""
+    recipe, operands = prepare(name, *values)
+    return record(recipe, *operands)

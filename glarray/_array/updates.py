@@ -1,0 +1,107 @@
+"""The nodes that writes make: an overlay, an update in place or a scatter."""
+
+from functools import lru_cache
+
+from glarray._array import custom_kernels, primitives, views
+from glarray._array.core import ndarray
+from glarray._graph import layout as layouts
+from glarray._graph.dtypes import INT32, UINT32
+from glarray._graph.layout import CACHE_SIZE, Layout, dense
+from glarray._graph.node import Form, Kind, Node
+
+
+def try_write(old: Node, target: ndarray, value: ndarray) -> bool:
+    """Write a value of the target's shape, if the target's cell still points to `old`."""
+    storage, layout = target._storage, target._layout
+    # Python ends `x[key] += y` by assigning the updated view to itself.
+    same = (
+        value._storage.node is old and value._offset == target._offset and value._layout is layout
+    )
+    new = old if same or not layout.size else _overwritten(target, value)
+    if storage.node is not old:
+        return False
+    storage.node = new
+    return True
+
+
+def _overwritten(target: ndarray, value: ndarray) -> Node:
+    old, new = target._storage.node, value._storage.node
+    full = old.form.result
+    if target._layout is full is value._layout is new.form.result:
+        return new
+    # Most of the array is replaced in one fusable pass. Less of it is replaced in place.
+    most = 2 * target._layout.size >= full.size and target._layout.dtype == full.dtype
+    if most and (boxed := _as_overlay(full, target._layout, target._offset, value._layout)):
+        form, laid, moved = boxed
+        offset = value._offset + moved
+        if form is None:
+            return primitives.cast(views.view(value, laid, offset), full.dtype)._storage.node
+        return primitives.recorded(form, (old, new), (0, offset) if offset else ())._storage.node
+    if not target.device.limits.cooperative:
+        return _gathered_back(target, None, value)
+    return primitives.derive(
+        Kind.UPDATE, "update", full, [target, _apart(value, target)]
+    )._storage.node
+
+
+@lru_cache(CACHE_SIZE)
+def _as_overlay(
+    full: Layout, target: Layout, offset: int, value: Layout
+) -> tuple[Form | None, Layout, int] | None:
+    """The overlay, or None for all of the array; the value in its shape; that view's move."""
+    backwards = [axis for axis, stride in enumerate(target.strides) if stride < 0]
+    order = sorted(range(len(target.shape)), key=lambda axis: -abs(target.strides[axis]))
+    (target, shifted), (value, moved) = (layouts.flip(x, backwards) for x in (target, value))
+    target, value = (layouts.permute(x, order) for x in (target, value))
+    if target.size == full.size and target.contiguous:
+        return None, value, moved
+    box = layouts.as_box(target, offset + shifted, full.size)
+    laid = box and layouts.reshape(value, box.extents)
+    if not box or not laid:
+        return None
+    background = dense(full.device, full.dtype, box.whole)
+    return primitives.overlay_form(background, laid, box.starts), laid, moved
+
+
+def _apart(value: ndarray, target: ndarray) -> ndarray:
+    """The value as a node of its own, which the scheduler can store if the two overlap."""
+    return primitives.copied(value) if value._storage.node is target._storage.node else value
+
+
+def record_scatter(target: ndarray, offsets: ndarray, value: ndarray, combine: str | None) -> None:
+    if not target.device.limits.cooperative:
+        assert combine is None, "merging writes takes atomics"
+        target._storage.node = _gathered_back(target, offsets, value)
+        return
+    primitives.check_reachable(target)
+    operands = target, _apart(value, target), _apart(offsets, target)
+    full = target._storage.node.form.result
+    scattered = primitives.derive(Kind.SCATTER, "scatter", full, operands, combine)
+    target._storage.node = scattered._storage.node
+
+
+def mark_addresses(addresses: ndarray, size: int) -> ndarray:
+    """For each of so many elements, one more than the position of the last address to name it."""
+    return custom_kernels.launch(
+        "mark_addresses",
+        [(primitives.copied(addresses), "uint")],
+        primitives.constant(0, UINT32, (size,), addresses.device),
+        "uint",
+        groups=addresses.size,
+        parameters={"SIZE": size},
+    )
+
+
+def _gathered_back(target: ndarray, offsets: ndarray | None, value: ndarray) -> Node:
+    """A write for kernels that cannot choose where they write: each element fetches its own."""
+    device, node = target.device, target._storage.node
+    size = -(-node.form.result.nbytes // target.itemsize)
+    steps = layouts.strided(device, UINT32, target.shape, target._layout.strides)
+    addresses = views.view(primitives.iota(size, device), steps, 0) + target._offset
+    if offsets is not None:
+        addresses = addresses + primitives.cast(offsets, UINT32)
+    marks = mark_addresses(addresses, size)
+    values = views.restrided(primitives.cast(value, target.dtype), (size,), (0,))
+    fetched = primitives.gather(values, primitives.cast(marks - 1, INT32))
+    old = primitives.whole(node, dense(device, target.dtype, (size,)))
+    return primitives.mapped("where", target.dtype, marks != 0, fetched, old)._storage.node

@@ -1,0 +1,1 @@
+"""What ties `ndarray` and NumPy's protocols to the routines."""

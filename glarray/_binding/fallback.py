@@ -1,0 +1,133 @@
+"""Running what glarray lacks with NumPy on the host, for those who have asked for that."""
+
+import inspect
+import itertools
+import sys
+import traceback
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from glarray._array import host
+from glarray._array.core import ndarray
+from glarray._engine.device import default_device
+from glarray._graph.dtypes import SUPPORTED
+
+_WAYS_OUT = (
+    "To run {} on the host, call it on glarray.asnumpy(x), or turn on glarray.host_fallback(True)"
+)
+
+_enabled = False
+
+uses: Counter[str] = Counter()
+"""How often each of NumPy's names has been used in place of one of ours."""
+
+
+def host_fallback(enabled: bool, /) -> AbstractContextManager[object]:
+    """Whether NumPy functions that glarray lacks run on the host, with a warning, or raise.
+
+    The setting holds for all threads from this call on; in a `with` statement, until its end.
+    """
+    global _enabled
+    restore = ExitStack()
+    restore.callback(host_fallback, _enabled)
+    _enabled = bool(enabled)
+    return restore
+
+
+def _note(name: str) -> None:
+    uses[name] += 1
+    if uses[name] == 1:
+        modules = (
+            frame.f_globals.get("__name__", "")
+            for frame, _ in traceback.walk_stack(sys._getframe())
+        )
+        inside = itertools.takewhile(lambda module: module.split(".")[0] == "glarray", modules)
+        message = f"glarray does not have {name}, so it runs on the host"
+        warnings.warn(message, stacklevel=len(list(inside)) + 1)
+
+
+def call(name: str, function: Callable[..., Any], arguments: Any, keywords: dict[str, Any]) -> Any:
+    """Call a function with copies of its arrays on the host, and upload what it makes of them."""
+    if not _enabled:
+        raise TypeError(f"glarray does not have this function. {_WAYS_OUT.format(name)}")
+    _note(name)
+    lent: list[tuple[ndarray, np.ndarray, bytes]] = []
+
+    def lend(value: Any) -> Any:
+        if not isinstance(value, ndarray):
+            return value
+        copy = host.to_host(value)
+        lent.append((value, copy, copy.tobytes()))
+        return copy
+
+    def take(value: Any) -> Any:
+        if type(value) is not np.ndarray or value.dtype not in SUPPORTED:
+            return value
+        original = next((x for x, copy, _ in lent if copy is value), None)
+        device = lent[0][0].device if lent else default_device()
+        return host.from_host(value, None, device) if original is None else original
+
+    result = function(*_mapped(lend, arguments), **_mapped(lend, keywords))
+    for x, copy, before in lent:
+        if copy.tobytes() != before:  # it was an `out`, or the function works in place
+            x[...] = copy
+    return _mapped(take, result)
+
+
+def _mapped(function: Callable[[Any], Any], value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _mapped(function, item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_mapped(function, item) for item in value)
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(_mapped(function, item) for item in value)
+    return function(value)
+
+
+class _OnHost:
+    """One of NumPy's functions or modules, as the namespace serves it."""
+
+    def __init__(self, name: str, wrapped: Any) -> None:
+        self._name = name
+        self._wrapped = wrapped
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return call(self._name, self._wrapped, arguments, keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") and name != "__name__":
+            raise AttributeError(name)
+        return _served(f"{self._name}.{name}", getattr(self._wrapped, name))
+
+    def __repr__(self) -> str:
+        return f"<{self._name}, on the host>"
+
+
+def stand_in(name: str, value: Any) -> Any:
+    """What serves in place of something of NumPy's. Classes and constants serve as they are."""
+    if isinstance(value, ModuleType | np.ufunc) or inspect.isroutine(value):
+        return _OnHost(name, value)
+    return value
+
+
+def _served(name: str, value: Any) -> Any:
+    # The calls of a class cannot be seen, so it is noted when it is looked up.
+    if isinstance(value, type) and not issubclass(value, np.generic | BaseException):
+        _note(name)
+    return stand_in(name, value)
+
+
+def missing_attribute(module: ModuleType, name: str) -> Any:
+    """The `__getattr__` of our counterpart of one of NumPy's modules."""
+    message = f"module {module.__name__.replace('numpy', 'glarray')!r} has no attribute {name!r}"
+    if name.startswith("_") or not hasattr(module, name):
+        raise AttributeError(message)
+    if not _enabled:
+        raise AttributeError(f"{message}. {_WAYS_OUT.format(f'{module.__name__}.{name}')}")
+    return _served(f"{module.__name__}.{name}", getattr(module, name))

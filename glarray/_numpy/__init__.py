@@ -1,1 +1,0 @@
-"""NumPy's names beyond the standard, composed from it so that they fuse."""

@@ -1,0 +1,1 @@
+"""Every array function, by subject, as NumPy's reference groups them."""

@@ -1,0 +1,202 @@
+"""Numerical ranges and grids. They are computed where they are used, and take no memory."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+
+from glarray._array import convert, maps, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.reductions import anywhere
+from glarray._engine.device import Device, as_device, default_device
+from glarray._graph.dtypes import FLOAT16, FLOAT32, INT32, INT64
+from glarray._graph.limits import MAX_INDEX
+from glarray._routines.arguments import (
+    ArrayLike,
+    DTypeLike,
+    ShapeLike,
+    as_axis,
+    as_number,
+    as_shape,
+    dtype_or_float,
+    natural_dtype,
+    with_rank,
+)
+from glarray._routines.creation.from_data import as_common, asarray
+from glarray._routines.creation.from_shape import zeros
+from glarray._routines.data_types import astype
+from glarray._routines.manipulation.shapes import reshape
+from glarray._routines.manipulation.transposing import moveaxis
+
+_COUNTING_ROW = 1 << 20
+
+
+def counting_in(count: int, dtype: DTypeLike, device: Device | None) -> ndarray:
+    device = as_device(device)
+    if count <= MAX_INDEX:
+        return primitives.cast(primitives.iota(count, device), dtype)
+    # A kernel counts in 32 bits, so a longer range is laid out in rows.
+    rows = counting_in(-(-count // _COUNTING_ROW), INT64, device)[:, None] * _COUNTING_ROW
+    grid = rows + counting_in(_COUNTING_ROW, INT64, device)
+    return primitives.cast(primitives.reshaped(grid, (grid.size,))[:count], dtype)
+
+
+def arange(
+    start: Any = None,
+    stop: Any = None,
+    step: Any = 1,
+    dtype: DTypeLike = None,
+    *,
+    device: Device | None = None,
+) -> ndarray:
+    """Evenly spaced values in the half-open interval `[start, stop)`."""
+    device = convert.device_of(start, stop, step) if device is None else as_device(device)
+    if stop is None:
+        start, stop = 0, start
+    if stop is None:
+        raise TypeError("arange() requires stop to be specified.")
+    bounds = 0 if start is None else start, stop, 1 if step is None else step
+    start, stop, step = map(as_number, bounds)
+    kinds = [np.asarray(bound).dtype for bound in (start, stop, step)]
+    dtype = natural_dtype(device, INT64, *kinds) if dtype is None else dtype_or_float(dtype, device)
+    if step == 0:
+        # NumPy divides by the step, which raises only among Python's own numbers.
+        plain = not any(isinstance(bound, np.generic) for bound in (start, stop, step))
+        raise (ZeroDivisionError if plain else ValueError)("the step of arange is zero")
+    if all(isinstance(bound, int | np.integer) for bound in (start, stop, step)):
+        start, stop, step = int(start), int(stop), int(step)
+        count = -((start - stop) // step)
+    elif math.isfinite(steps := (stop - start) / step):
+        count = math.ceil(steps)
+    else:
+        raise ValueError(f"arange cannot count from {start} to {stop} by {step}")
+    count = max(count, 0)
+    if count <= 2:
+        return asarray([start, start + step][:count], dtype, device=device)
+    if dtype.kind == "b":
+        raise TypeError(
+            "arange() is only supported for booleans when the result has at most length 2"
+        )
+    # As in NumPy, the step is the difference of the first two values once they have the dtype.
+    work = FLOAT32 if dtype == FLOAT16 else dtype
+    ends = np.array([start, start + step], dtype).astype(work)
+    values = counting_in(count, work, device) * np.diff(ends)[0] + ends[0]
+    return astype(values, dtype, copy=False)
+
+
+def linspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DTypeLike = None,
+    axis: int = 0,
+    *,
+    device: Device | None = None,
+) -> Any:
+    """`num` evenly spaced values from `start` to `stop`, and with `retstep` their spacing too."""
+    num = operator.index(num)
+    if num < 0:
+        raise ValueError(f"Number of samples, {num}, must be non-negative.")
+    device = convert.device_of(start, stop) if device is None else as_device(device)
+    start, stop, _ = as_common(device, start, stop, 1.0)
+    work = start.dtype
+    distance = stop - start
+    counts = primitives.reshaped(counting_in(num, work, device), (num,) + (1,) * distance.ndim)
+    intervals = max(num - 1 if endpoint else num, 1)
+    step = distance / intervals
+    # A step that underflows would lose the interval altogether.
+    values = maps.where(step == 0, counts / intervals * distance, counts * step) + start
+    if endpoint and num > 1:
+        is_last = primitives.iota(num, device) == num - 1
+        values = maps.where(primitives.reshaped(is_last, counts.shape), stop, values)
+    dtype = work if dtype is None else dtype_or_float(dtype, device)
+    values = astype(
+        maps.unary("floor", values) if dtype.kind in "iu" else values, dtype, copy=False
+    )
+    axes = list(range(1, values.ndim))
+    axes.insert(as_axis(axis, values.ndim), 0)
+    values = views.transposed(values, axes)
+    return (values, step if num > bool(endpoint) else math.nan) if retstep else values
+
+
+def logspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    base: ArrayLike = 10.0,
+    dtype: DTypeLike = None,
+    axis: int = 0,
+) -> ndarray:
+    """`base` raised to `num` evenly spaced powers."""
+    device = convert.device_of(start, stop, base)
+    exponents = linspace(start, stop, num, endpoint, device=device)
+    if not isinstance(base, int | float):
+        base = convert.as_array(base, device)
+        exponents = moveaxis(with_rank(moveaxis(exponents, 0, -1), base.ndim + 1), -1, 0)
+    return moveaxis(asarray(base**exponents, dtype), 0, axis)
+
+
+def geomspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = 50,
+    endpoint: bool = True,
+    dtype: DTypeLike = None,
+    axis: int = 0,
+) -> ndarray:
+    """`num` values from `start` to `stop`, each a constant multiple of the one before."""
+    if _has_zero(start) or _has_zero(stop):
+        raise ValueError("Geometric sequence cannot include zero")
+    device = convert.device_of(start, stop)
+    widest = np.zeros((), dtype_or_float(dtype, device)), zeros((), device=device)
+    start, stop, *_ = as_common(device, start, stop, *widest)
+    # Turning the start onto the positive real axis keeps the logarithms off their branch cut.
+    sign = maps.unary("sign", start)
+    start, stop = start / sign, stop / sign
+    values = logspace(maps.unary("log10", start), maps.unary("log10", stop), num, endpoint)
+    position = reshape(primitives.iota(num, device), (num,) + (1,) * (values.ndim - 1))
+    if endpoint:
+        values = maps.where(position == num - 1, stop, values)
+    return moveaxis(asarray(maps.where(position == 0, start, values) * sign, dtype), 0, axis)
+
+
+def _has_zero(value: ArrayLike) -> bool:
+    if isinstance(value, int | float | complex):
+        return not value
+    return anywhere(convert.as_array(value) == 0)
+
+
+def meshgrid(
+    *arrays: ArrayLike,
+    copy: bool = True,
+    sparse: bool = False,
+    indexing: Literal["xy", "ij"] = "xy",
+) -> tuple[ndarray, ...]:
+    """Coordinate arrays for the grid that the vectors span."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
+    vectors = convert.as_arrays(*arrays)
+    axes = list(range(len(vectors)))
+    if indexing == "xy" and len(axes) > 1:
+        axes[:2] = 1, 0
+    shape = tuple(vectors[axis].size for axis in axes)
+    lines = (
+        primitives.reshaped(vector, tuple(n if a == axis else 1 for a, n in enumerate(shape)))
+        for vector, axis in zip(vectors, axes, strict=True)
+    )
+    grids = lines if sparse else (views.broadcast(line, shape) for line in lines)
+    return tuple(map(primitives.copied, grids) if copy else grids)
+
+
+def fromfunction(
+    function: Callable[..., Any], shape: ShapeLike, *, dtype: DTypeLike = float, **kwargs: Any
+) -> Any:
+    """Call a function once, with an array of indices for each axis."""
+    dtype = dtype_or_float(dtype, default_device())
+    lines = [astype(arange(extent, dtype=INT32), dtype) for extent in as_shape(shape)]
+    return function(*meshgrid(*lines, indexing="ij"), **kwargs)

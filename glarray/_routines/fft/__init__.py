@@ -1,0 +1,1 @@
+"""Fourier transforms: the functions, their portable form and custom kernels."""

@@ -1,0 +1,1 @@
+"""The functions that make indices, and that read and write by them."""

@@ -1,0 +1,139 @@
+"""Matrix products: the portable form, and when to use the custom kernel."""
+
+import functools
+import math
+import operator
+from collections.abc import Sequence
+
+from glarray._array import convert, custom_kernels, maps, primitives, slabs, views
+from glarray._array.core import ndarray
+from glarray._array.primitives import as_type
+from glarray._array.reductions import reduce
+from glarray._graph import layout as layouts
+from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType, real_dtype
+from glarray._graph.limits import OutOfReach
+from glarray._routines.linalg.tiled_matmul import inner_is_denser, tiled_product
+
+# The portable form is quicker for fewer terms in all, and for matrices that leave a tile empty.
+_CUSTOM_TERMS = 1 << 25
+_CUSTOM_SIDE = 8
+_CUSTOM_MATRIX = 512
+
+# A reduction stores a partial sum for about this many terms.
+_PORTABLE_SPAN = 256
+
+
+def _widened(x: ndarray) -> ndarray:
+    """float16 products are added up in float32, as NumPy's are."""
+    return primitives.cast(x, FLOAT32) if x.dtype == FLOAT16 else x
+
+
+def sum_of_products(a: ndarray, b: ndarray, axes: Sequence[int]) -> ndarray:
+    """The portable form of every product. The multiplication fuses into the sum."""
+    terms = maps.binary("multiply", _widened(a), _widened(b))
+    return as_type(reduce("any" if a.dtype == BOOL else "sum", terms, axes), a.dtype)
+
+
+def matrix_product(a: ndarray, b: ndarray) -> ndarray:
+    """The products of two stacks of matrices of one dtype, whose shapes agree."""
+    try:
+        return _product(a, b)
+    except OutOfReach:
+        return as_type(_by_halves(_widened(a), _widened(b)), a.dtype)
+
+
+def _by_halves(a: ndarray, b: ndarray) -> ndarray:
+    """Cut the longest axis in two, for arrays that are more than one kernel can reach."""
+    # As factors of (..., rows, columns, inner), each has length one where it does not vary.
+    factors = _with_new_axis(a, -1), _with_new_axis(b.mT, -2)
+    shape = layouts.broadcast_shapes(*(x.shape for x in factors))
+    limits = a.device.limits
+    limits.check_array(max(a.nbytes, b.nbytes))
+    if math.prod(shape[:-1]) * a.itemsize > limits.array_bytes:
+        return _portable(a, b.mT)  # it cannot be stored, but can fuse into what uses it
+    axis = shape.index(max(shape)) - len(shape)
+    halves = (slabs.cut(x, axis, (0, shape[axis] // 2, shape[axis])) for x in factors)
+    products = [
+        matrix_product(x[..., 0, :], y[..., 0, :, :].mT) for x, y in zip(*halves, strict=True)
+    ]
+    if axis == -1:
+        return products[0] + products[1]
+    return convert.joined(products, len(shape) + axis, a.dtype)
+
+
+def _product(a: ndarray, b: ndarray) -> ndarray:
+    stack = layouts.broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    (rows, inner), columns = a.shape[-2:], b.shape[-1]
+    shape = (*stack, rows, columns)
+    if a.ndim > 2 and b.ndim == 2 and a._layout.contiguous:  # one tall matrix fills tiles better
+        stack, rows = (), math.prod(shape[:-1])
+        a = primitives.reshaped(a, (rows, inner))
+    work = _custom_dtype(a) if _suits_tiles(math.prod(stack), rows, columns, inner) else None
+    if work is not None:
+        product = _custom(as_type(a, work), as_type(b, work).mT, stack)
+    else:
+        product = _portable(_widened(a), _widened(b).mT)
+    return primitives.reshaped(as_type(product, a.dtype), shape)
+
+
+def _portable(a: ndarray, b: ndarray) -> ndarray:
+    """The inner axis is the last of both operands, here and in `_custom`."""
+    inner = a.shape[-1]
+    if min(a.shape[-2], b.shape[-2], inner) > _PORTABLE_SPAN:
+        # The partial sums of a single reduction would take more memory than the operands.
+        spans = (slice(at, at + _PORTABLE_SPAN) for at in range(0, inner, _PORTABLE_SPAN))
+        return functools.reduce(
+            operator.add, (_portable(a[..., span], b[..., span]) for span in spans)
+        )
+    # A reduction reads along its operand's last axis, so that is the larger factor's densest.
+    rank = max(a.ndim, b.ndim)
+    if inner_is_denser(a if a.shape[-2] > b.shape[-2] else b):
+        return sum_of_products(_with_new_axis(a, -1), _with_new_axis(b, -2), [rank])
+    return sum_of_products(_with_new_axis(a.mT, 0), _with_new_axis(b.mT, -1), [rank - 2])
+
+
+def _with_new_axis(x: ndarray, from_end: int) -> ndarray:
+    at, shape, strides = x.ndim + from_end, x.shape, x._layout.strides
+    return views.restrided(x, (*shape[:at], 1, *shape[at:]), (*strides[:at], 0, *strides[at:]))
+
+
+def _suits_tiles(batches: int, rows: int, columns: int, inner: int) -> bool:
+    return (
+        batches * rows * columns * inner >= _CUSTOM_TERMS
+        and min(rows, columns, inner) >= _CUSTOM_SIDE
+        and rows * columns >= _CUSTOM_MATRIX
+    )
+
+
+def _custom_dtype(x: ndarray) -> DType | None:
+    """The dtype to give the kernel, if it can serve. Integers wrap alike in any wider one."""
+    if not custom_kernels.available(x.device):
+        return None
+    if x.dtype.kind not in "iu":
+        return FLOAT32 if x.dtype in (BOOL, FLOAT16) else x.dtype
+    if x.itemsize <= INT32.itemsize:
+        return INT32
+    return INT64 if "HAS_INT64" in x.device._traits else None
+
+
+def _custom(a: ndarray, b: ndarray, stack: layouts.Shape) -> ndarray:
+    dtype = a.dtype
+    if dtype.kind == "c":
+        # A real product: each (p, q) of `a` meets (r, -s) in one column and (s, r) in the next.
+        p, q, r, s = (views.component(x, real_dtype(dtype), n) for x in (a, b) for n in (0, 1))
+        a = _interleaved(p, q, -1)
+        b = _interleaved(_interleaved(r, -s, -1), _interleaved(s, r, -1), -2)
+    return tiled_product(_batched(a, stack), _batched(b, stack), dtype)
+
+
+def _batched(x: ndarray, stack: layouts.Shape) -> ndarray:
+    matrix = x.shape[-2:]
+    return primitives.reshaped(views.broadcast(x, stack + matrix), (math.prod(stack), *matrix))
+
+
+def _interleaved(even: ndarray, odd: ndarray, axis: int) -> ndarray:
+    shape = list(even.shape)
+    shape[axis] *= 2
+    parts = [_with_new_axis(x, axis + 1) for x in (even, odd)]
+    pairs = convert.joined(parts, even.ndim + axis + 1, even.dtype)
+    return primitives.reshaped(pairs, tuple(shape))

@@ -1,0 +1,138 @@
+"""What has to decide a rank: `matrix_rank`, the pseudo-inverse and least squares.
+
+NumPy's cutoffs lie far below the rounding errors of float32, so these work in double precision.
+"""
+
+import math
+
+import numpy as np
+from numpy.linalg import LinAlgError
+
+from glarray._array import convert, host, maps, primitives
+from glarray._array.core import ndarray
+from glarray._array.primitives import as_type
+from glarray._array.reductions import reduce
+from glarray._graph.dtypes import FLOAT64, INT32, INT64, DType, real_dtype
+from glarray._routines.arguments import ArrayLike
+from glarray._routines.linalg import operands
+from glarray._routines.linalg.decompositions import SVDResult, svd
+from glarray._routines.linalg.factorizations.stacks import adjoint, length, normalized, squared
+from glarray._routines.linalg.operands import inexact, matrices
+from glarray._routines.linalg.precision import is_single, widened
+
+
+def _default_rtol(a: ndarray, dtype: DType) -> float:
+    return max(a.shape[-2:]) * float(np.finfo(dtype).eps)
+
+
+def _per_matrix(tolerance: ArrayLike) -> ArrayLike:
+    """A number as it is, so that it widens nothing; an array with an axis for the values."""
+    if isinstance(tolerance, int | float | np.floating):
+        return float(tolerance)
+    return convert.as_array(tolerance)[..., None]
+
+
+def _significant(values: ndarray, rtol: ArrayLike) -> ndarray:
+    return values > values[..., :1] * _per_matrix(rtol)
+
+
+def _above_rounding(a: ndarray, factors: SVDResult) -> ndarray:
+    """Which singular values are more than the rounding errors of the factorization.
+
+    Those errors are in proportion to each column of a tall matrix, or row of a wide one. So a value
+    is judged by the columns that its vector combines, and a column is not lost for being short.
+    """
+    u, values, vh = factors
+    tall, vectors = (a, vh) if a.shape[-2] >= a.shape[-1] else (a.mT, u.mT)
+    columns = length(tall, [a.ndim - 2])[..., None, :]
+    error = (2 + math.log2(max(a.shape[-2:]) + 1)) * float(np.finfo(a.dtype).eps)
+    return values > error * length(vectors * columns, [a.ndim - 1])
+
+
+def matrix_rank(
+    A: ArrayLike, tol: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = None
+) -> ndarray:
+    """The number of singular values above `tol`, or above `rtol` times the largest."""
+    if tol is not None and rtol is not None:
+        raise ValueError("`tol` and `rtol` can't be both set.")
+    given = convert.as_array(A)
+    if given.ndim < 2:
+        return primitives.as_scalar(primitives.cast(reduce("any", given != 0), INT64))
+    a = matrices(given, square=hermitian)
+    if tol is None and rtol is None:
+        # Without float64, integers still have its tolerance, as in NumPy.
+        rtol = _default_rtol(a, a.dtype if given.dtype.kind in "fc" else FLOAT64)
+    a = widened(operands.hermitian(a, upper=False) if hermitian else a)
+    factors = svd(a, full_matrices=False) if is_single(a) else None
+    values = svd(a, compute_uv=False) if factors is None else factors.S
+    counted = _significant(values, rtol) if tol is None else values > _per_matrix(tol)
+    if factors is not None:
+        counted = counted & _above_rounding(a, factors)
+    return primitives.as_scalar(reduce("sum", counted, [counted.ndim - 1], INT64))
+
+
+def pinv(
+    a: ArrayLike, rcond: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = ...
+) -> ndarray:
+    """The pseudo-inverse. The relative cutoff is 1e-15, or `max(M, N) * eps` for `rtol=None`."""
+    given = matrices(a, square=hermitian)
+    by_default = rcond is None and rtol is ...
+    if rcond is None:
+        rcond = 1e-15 if by_default else _default_rtol(given, given.dtype) if rtol is None else rtol
+    elif rtol is not ...:
+        raise ValueError("`rtol` and `rcond` can't be both set.")
+    a = widened(operands.hermitian(given, upper=False) if hermitian else given)
+    factors = u, values, vh = svd(a, full_matrices=False)
+    kept = _significant(values, rcond)
+    if by_default or is_single(a):  # a large matrix has errors above 1e-15 in any precision
+        kept = kept & _above_rounding(a, factors)
+    reciprocals = maps.where(kept, 1 / values, 0)
+    return as_type(adjoint(vh) @ (reciprocals[..., None] * adjoint(u)), given.dtype)
+
+
+def lstsq(
+    a: ArrayLike, b: ArrayLike, rcond: float | None = None
+) -> tuple[ndarray, ndarray, ndarray, ndarray]:
+    """The shortest least-squares solution, its squared residuals, the rank and singular values."""
+    a, b = inexact(a, b)
+    sides = b[:, None] if b.ndim == 1 else b
+    for x in (a, sides):
+        if x.ndim != 2:
+            raise LinAlgError(f"{x.ndim}-dimensional array given. Array must be two-dimensional")
+    if len(a) != len(sides):
+        raise LinAlgError("Incompatible dimensions")
+    if rcond is None:
+        rcond = _default_rtol(a, FLOAT64)
+    elif not 0 < rcond < 1:  # which LAPACK takes to mean the unit roundoff
+        rcond = float(np.finfo(FLOAT64).eps) / 2
+    # Near one, no sum over the rows can overflow.
+    a, a_scale = normalized(widened(a), (0, 1))
+    sides, b_scale = normalized(as_type(sides, a.dtype), (0,))
+    solution, rank, values = _least_squares(a, sides, rcond)
+    (m, n), real = a.shape, real_dtype(b.dtype)
+    if m > n and host.read_back(rank) == n:
+        residuals = reduce("sum", squared((sides - a @ solution) * b_scale), [0])
+    else:
+        residuals = primitives.constant(0, real, (0,), a.device)
+    # The quotient of a large and a small scale may be out of range where the solution is not.
+    alike = (a_scale < 1) == (b_scale < 1)
+    solution = maps.where(alike, solution * (b_scale / a_scale), solution * b_scale / a_scale)
+    solution = as_type(solution, b.dtype)
+    residuals, values = as_type(residuals, real), as_type(values * a_scale[0], real)
+    return solution[:, 0] if b.ndim == 1 else solution, residuals, rank, values
+
+
+def _least_squares(a: ndarray, b: ndarray, rcond: float) -> tuple[ndarray, ndarray, ndarray]:
+    """The solution, the rank and the singular values."""
+    factors = u, values, vh = svd(a, full_matrices=False)
+    kept = _significant(values, rcond)
+    if is_single(a):
+        kept = kept & _above_rounding(a, factors)
+
+    def solved(b: ndarray) -> ndarray:
+        return adjoint(vh) @ maps.where(kept[:, None], adjoint(u) @ b / values[:, None], 0)
+
+    solution = solved(b)
+    if is_single(a):  # the small coefficient of a long column has the error of the largest one
+        solution = solution + solved(b - a @ solution)
+    return solution, primitives.as_scalar(reduce("sum", kept, None, INT32)), values

@@ -1,0 +1,79 @@
+"""Testing what kind of numbers an array holds, and what kind of object it is."""
+
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert
+from glarray._array.core import SCALAR, ndarray
+from glarray._array.maps import unary
+from glarray._routines.arguments import ArrayLike, described
+from glarray._routines.logic.truth import logical_and
+from glarray._routines.mathematics.complex_numbers import imag
+from glarray._routines.mathematics.floating_point import signbit
+from glarray._routines.ufuncs.ufunc import ufunc
+
+
+@ufunc
+def isfinite(x: ArrayLike, /) -> ndarray:
+    """Whether `x` is neither infinite nor NaN."""
+    return unary("isfinite", x)
+
+
+@ufunc
+def isinf(x: ArrayLike, /) -> ndarray:
+    """Whether `x` is infinite."""
+    return unary("isinf", x)
+
+
+@ufunc
+def isnan(x: ArrayLike, /) -> ndarray:
+    """Whether `x` is NaN."""
+    return unary("isnan", x)
+
+
+def isposinf(x: ArrayLike, out: ndarray | None = None) -> ndarray:
+    """Whether a real number is positive infinity."""
+    x = convert.as_array(x)
+    return logical_and(isinf(x), ~signbit(x), out=out)
+
+
+def isneginf(x: ArrayLike, out: ndarray | None = None) -> ndarray:
+    """Whether a real number is negative infinity."""
+    x = convert.as_array(x)
+    return logical_and(isinf(x), signbit(x), out=out)
+
+
+def isreal(x: ArrayLike) -> ndarray:
+    """Whether the imaginary part is zero."""
+    return imag(x) == 0
+
+
+def iscomplex(x: ArrayLike) -> ndarray:
+    """Whether the imaginary part is not zero."""
+    return imag(x) != 0
+
+
+def isrealobj(x: ArrayLike) -> bool:
+    """Whether the dtype is not complex."""
+    return not iscomplexobj(x)
+
+
+def iscomplexobj(x: ArrayLike) -> bool:
+    """Whether the dtype is complex, whatever the values."""
+    return described(x).dtype.kind == "c"
+
+
+def isscalar(element: Any) -> bool:
+    """Whether this is a scalar, or a 0-d array that stands where NumPy would return one."""
+    return element._access == SCALAR if isinstance(element, ndarray) else np.isscalar(element)
+
+
+def iterable(y: Any) -> bool:
+    """Whether `y` can be iterated over."""
+    return y.ndim > 0 if isinstance(y, ndarray) else np.iterable(y)
+
+
+def isfortran(a: ndarray) -> bool:
+    """Whether the array is contiguous in Fortran order and not in C order."""
+    return a.flags.fnc

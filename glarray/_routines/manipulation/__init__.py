@@ -1,0 +1,1 @@
+"""Array manipulation. Each function returns a view wherever NumPy does."""

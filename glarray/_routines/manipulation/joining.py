@@ -1,0 +1,147 @@
+"""Joining arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert, lines, primitives, writes
+from glarray._array.core import ndarray
+from glarray._graph.dtypes import as_dtype
+from glarray._routines.arguments import (
+    ArrayLike,
+    DTypeLike,
+    as_axis,
+    as_target,
+    delivered,
+    with_rank,
+)
+from glarray._routines.creation.from_data import as_common
+from glarray._routines.data_types import result_type
+from glarray._routines.manipulation.dimensions import with_depth
+
+
+def concat(
+    arrays: Sequence[ArrayLike],
+    /,
+    axis: int | None = 0,
+    out: ndarray | None = None,
+    *,
+    dtype: DTypeLike = None,
+    casting: str = "same_kind",
+) -> ndarray:
+    """Join arrays along an axis that they have; flattened if `axis` is None."""
+    if not (given := list(arrays)):
+        raise ValueError("need at least one array to concatenate")
+    if axis is None and dtype is None and out is None:  # Python's numbers count as weak
+        given = as_common(convert.device_of(*given), *given)
+    parts = convert.as_arrays(*given)
+    if axis is None:
+        parts, axis = [lines.flat(part) for part in parts], 0
+    if not parts[0].ndim:
+        raise ValueError("zero-dimensional arrays cannot be concatenated")
+    axis = as_axis(axis, parts[0].ndim)
+    if len({(part.ndim, part.shape[:axis], part.shape[axis + 1 :]) for part in parts}) > 1:
+        shapes = ", ".join(dict.fromkeys(str(part.shape) for part in parts))
+        raise ValueError(
+            f"arrays that are concatenated must match except along axis {axis}, but have the "
+            f"shapes {shapes}"
+        )
+    return _joined(parts, axis, out, dtype, casting)
+
+
+def _joined(
+    parts: list[ndarray], axis: int, out: ndarray | None, dtype: DTypeLike, casting: Any
+) -> ndarray:
+    given = {part.dtype for part in parts}
+    if out is not None:
+        if dtype is not None:
+            raise TypeError("arrays are joined into `out` or as `dtype`, but not both")
+        dtype = as_target(out, "concatenate").dtype
+    if dtype is None:
+        dtype = parts[0].dtype if len(given) == 1 else result_type(*given)
+    dtype = as_dtype(dtype)
+    for source in given - {dtype}:
+        if not np.can_cast(source, dtype, casting):
+            raise TypeError(f"Cannot cast from {source} to {dtype} by the rule {casting!r}")
+        writes.warn_if_discarding(source, dtype)
+    return delivered(convert.joined(parts, axis, dtype), out)
+
+
+concatenate = concat
+
+
+def stack(
+    arrays: Sequence[ArrayLike],
+    axis: int = 0,
+    out: ndarray | None = None,
+    *,
+    dtype: DTypeLike = None,
+    casting: str = "same_kind",
+) -> ndarray:
+    """Join arrays of one shape along a new axis."""
+    parts = convert.as_arrays(*arrays)
+    if not parts:
+        raise ValueError("need at least one array to stack")
+    if len({part.shape for part in parts}) > 1:
+        raise ValueError("all input arrays must have the same shape")
+    axis = as_axis(axis, parts[0].ndim + 1)
+    shape = (*parts[0].shape[:axis], 1, *parts[0].shape[axis:])
+    layers = [primitives.reshaped(part, shape) for part in parts]
+    return _joined(layers, axis, out, dtype, casting)
+
+
+def vstack(
+    tup: Sequence[ArrayLike], *, dtype: DTypeLike = None, casting: str = "same_kind"
+) -> ndarray:
+    """Join arrays along their first axis, with vectors as rows."""
+    return concat([with_rank(x, 2) for x in convert.as_arrays(*tup)], dtype=dtype, casting=casting)
+
+
+row_stack = vstack
+
+
+def hstack(
+    tup: Sequence[ArrayLike], *, dtype: DTypeLike = None, casting: str = "same_kind"
+) -> ndarray:
+    """Join arrays along their second axis, or vectors end to end."""
+    parts = [with_rank(x, 1) for x in convert.as_arrays(*tup)]
+    return concat(parts, 1 if parts and parts[0].ndim > 1 else 0, dtype=dtype, casting=casting)
+
+
+def dstack(tup: Sequence[ArrayLike]) -> ndarray:
+    """Join arrays along their third axis."""
+    return concat([with_depth(x) for x in convert.as_arrays(*tup)], 2)
+
+
+def column_stack(tup: Sequence[ArrayLike]) -> ndarray:
+    """Join arrays along their second axis, with vectors as columns."""
+    return concat([x if x.ndim > 1 else with_rank(x, 2).T for x in convert.as_arrays(*tup)], 1)
+
+
+def block(arrays: ArrayLike) -> ndarray:
+    """An array assembled from nested lists of blocks, the innermost along the last axis."""
+    depths, blocks = zip(*_blocks_in(arrays, 0), strict=True)
+    if len(set(depths)) > 1:
+        raise ValueError(f"List depths are mismatched: there are blocks at {sorted(set(depths))}")
+    converted = convert.as_arrays(*blocks)
+    rank = max(depths[0], *(x.ndim for x in converted))
+    dtype = convert.promoted(*{x.dtype for x in converted})
+    in_order = (with_rank(x, rank) for x in converted)
+
+    def assembled(nested: Any, depth: int) -> ndarray:
+        if not depth:
+            return next(in_order)
+        return concat([assembled(item, depth - 1) for item in nested], -depth, dtype=dtype)
+
+    return primitives.copied(assembled(arrays, depths[0]))
+
+
+def _blocks_in(nested: Any, depth: int) -> list[tuple[int, ArrayLike]]:
+    if isinstance(nested, tuple):
+        raise TypeError("blocks are arranged by lists, not by tuples")
+    if not isinstance(nested, list):
+        return [(depth, nested)]
+    if not nested:
+        raise ValueError("a list of blocks cannot be empty")
+    return [found for item in nested for found in _blocks_in(item, depth + 1)]

@@ -1,0 +1,61 @@
+"""Repeating an array or its elements."""
+
+import math
+from typing import Any
+
+from glarray._array import convert, host, lines, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.reductions import reduce
+from glarray._array.scan import scan
+from glarray._graph.dtypes import INT32, INT64
+from glarray._graph.limits import MAX_INDEX
+from glarray._routines.arguments import ArrayLike, ShapeLike, as_axis, as_shape
+from glarray._routines.indexing.positions import as_positions, gathered
+from glarray._routines.sorting.order import count_before
+
+
+def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:
+    """`A` repeated as a block, so many times along each axis."""
+    x, counts = convert.as_array(A), as_shape(reps)
+    rank = max(x.ndim, len(counts))
+    pairs = list(
+        zip((1,) * (rank - len(counts)) + counts, (1,) * (rank - x.ndim) + x.shape, strict=True)
+    )
+    single = primitives.reshaped(x, tuple(n for _, extent in pairs for n in (1, extent)))
+    tiles = views.broadcast(single, tuple(n for pair in pairs for n in pair))
+    return primitives.reshaped(primitives.copied(tiles), tuple(map(math.prod, pairs)))
+
+
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
+    """Each element so many times in a row, along an axis or flattened. Counts may differ."""
+    counts = as_positions(int(repeats) if type(repeats) is float else repeats, wraps=False)
+    x = convert.as_array(a, convert.device_of(counts))
+    if axis is None or not x.ndim:
+        x = lines.flat(x)
+    axis = as_axis(axis or 0, x.ndim)
+    before, extent, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
+    if counts.shape not in ((), (1,), (extent,)):
+        raise ValueError(f"counts of shape {counts.shape} do not fit an axis of length {extent}")
+    total = _total(counts)
+    if counts.size == 1:
+        single = primitives.reshaped(x, (*before, extent, 1, *after))
+        runs = views.broadcast(single, (*before, extent, total, *after))
+        return primitives.reshaped(primitives.copied(runs), (*before, extent * total, *after))
+    ends = scan("add", primitives.cast(convert.as_array(counts, x.device), INT32), 0)
+    return gathered(x, count_before(ends, lines.counting(total, x.device), or_equal=True), axis)
+
+
+def _total(counts: Any) -> int:
+    """The sum of valid counts, which takes one readback if they are on the device."""
+    if not counts.size:
+        return 0
+    if isinstance(counts, ndarray):
+        reduced = [reduce(name, counts, None, INT64) for name in ("min", "max", "sum")]
+        least, most, total = host.read_back(convert.as_array(reduced))
+    else:
+        least, most, total = counts.min(), counts.max(), counts.sum()
+    if least < 0:
+        raise ValueError("repeats may not contain negative values.")
+    if most > MAX_INDEX or total > MAX_INDEX:  # a sum that wrapped round has a huge term
+        raise MemoryError(f"the repeats add up to more than the limit of {MAX_INDEX:,}")
+    return int(total)

@@ -1,0 +1,72 @@
+"""Convolution and correlation, summed directly."""
+
+from typing import Literal, TypeAlias
+
+from glarray._array import convert, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.maps import where
+from glarray._array.reductions import reduce
+from glarray._graph.dtypes import BOOL, DType
+from glarray._routines.arguments import ArrayLike, working_dtype
+from glarray._routines.manipulation.dimensions import atleast_1d
+from glarray._routines.mathematics.complex_numbers import conj
+
+Mode: TypeAlias = Literal["valid", "same", "full"]
+
+# A long correlation goes in blocks of this many products, which bounds the memory for partial sums.
+_BLOCK_PRODUCTS = 1 << 30
+
+
+def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> ndarray:
+    """The linear convolution of two vectors, summed directly."""
+    first, second = _signals(*atleast_1d(*convert.as_arrays(a, v)))
+    if second.size > first.size:
+        first, second = second, first
+    return _slide(first, second[::-1], mode)
+
+
+def _signals(*pair: ndarray) -> tuple[ndarray, ...]:
+    for name, x in zip("av", pair, strict=True):
+        if x.ndim != 1:
+            raise ValueError(f"{name} must have one dimension, not {x.ndim}")
+        if not x.size:
+            raise ValueError(f"{name} cannot be empty")
+    return pair
+
+
+def _slide(signal: ndarray, taps: ndarray, mode: Mode) -> ndarray:
+    """The dot product of the taps with each window of a signal that is at least as long."""
+    width, device = taps.size, signal.device
+    overhangs = {
+        "valid": (0, 0),
+        "same": (width // 2, width - 1),
+        "full": (width - 1, 2 * width - 2),
+    }
+    if mode not in overhangs:
+        raise ValueError(f"mode must be one of 'valid', 'same', or 'full' (got {mode!r})")
+    before, both = overhangs[mode]
+    count, dtype = signal.size + both - width + 1, convert.promoted(signal.dtype, taps.dtype)
+
+    def windows(x: ndarray, dtype: DType) -> ndarray:
+        zeros = primitives.constant(0, dtype, (x.size + both,), device)
+        return views.restrided(primitives.overlay(zeros, x, (before,)), (count, width), (1, 1))
+
+    values = windows(signal, working_dtype(dtype))
+    present = windows(primitives.constant(True, BOOL, signal.shape, device), BOOL)
+    rows, blocks = max(_BLOCK_PRODUCTS // width, 1), []
+    for start in range(0, count, rows):
+        block, weights = slice(start, start + rows), taps
+        if both and taps.dtype.kind in "fc":  # an infinite tap must not meet the padding's zeros
+            weights = where(present[block], taps, 0)
+        blocks.append(reduce("any" if dtype == BOOL else "sum", values[block] * weights, [1]))
+    return convert.joined(blocks, 0, dtype)
+
+
+def correlate(a: ArrayLike, v: ArrayLike, mode: Mode = "valid") -> ndarray:
+    """The cross-correlation of two vectors, of which the second is conjugated."""
+    first, second = _signals(*convert.as_arrays(a, v))
+    if second.dtype.kind == "c":
+        second = conj(second)
+    if second.size > first.size:
+        return primitives.copied(_slide(second, first, mode)[::-1])
+    return _slide(first, second, mode)

@@ -1,0 +1,125 @@
+"""The largest and the smallest: elementwise, and along axes."""
+
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert, primitives
+from glarray._array.convert import as_array, promoted
+from glarray._array.core import ndarray
+from glarray._array.maps import binary
+from glarray._routines.arguments import ArrayLike, Axes
+from glarray._routines.reducing import reduction
+from glarray._routines.ufuncs.ufunc import ufunc, weak_operands
+
+
+@ufunc
+def maximum(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
+    """The larger of the two; NaN if either is."""
+    return binary("maximum", x1, x2)
+
+
+@ufunc
+def minimum(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
+    """The smaller of the two; NaN if either is."""
+    return binary("minimum", x1, x2)
+
+
+@ufunc
+def fmax(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
+    """The larger of the two; NaN only if both are."""
+    return binary("fmax", x1, x2)
+
+
+@ufunc
+def fmin(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
+    """The smaller of the two; NaN only if both are."""
+    return binary("fmin", x1, x2)
+
+
+def clip(
+    a: ArrayLike,
+    min: ArrayLike = None,
+    max: ArrayLike = None,
+    out: ndarray | None = None,
+    *,
+    a_min: ArrayLike = None,
+    a_max: ArrayLike = None,
+    **options: Any,
+) -> ndarray:
+    """`a` kept between two bounds, either of which may be None; NaN if any of the three is."""
+    if (min is not None and a_min is not None) or (max is not None and a_max is not None):
+        raise ValueError("a bound was given under both of its names")
+    x, min, max = as_array(a), a_min if min is None else min, a_max if max is None else max
+    if x.dtype.kind in "iu":  # a bound that the dtype cannot reach does nothing
+        min = None if type(min) is int and min <= np.iinfo(x.dtype).min else min
+        max = None if type(max) is int and max >= np.iinfo(x.dtype).max else max
+    final = options if out is None else {**options, "out": out}
+    if max is None:
+        return maximum(x, x if min is None else min, **final)
+    if min is None:
+        return minimum(x, max, **final)
+    # All three are promoted together, or the lower bound would have to fit the dtype of `x`.
+    x, min, max = weak_operands((x, min, max))
+    common = promoted(*(v.dtype if isinstance(v, ndarray) else type(v)() for v in (x, min, max)))
+    if common != x.dtype and options.get("dtype") is None:
+        x = primitives.cast(x, common)
+    return minimum(maximum(x, min, **options), max, **final)
+
+
+def max(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
+    """The largest element over the given axes, or over all; NaN if any is."""
+    x = convert.as_array(a)
+    return reduction("max", x, axis, x.dtype, out, keepdims, initial, where)
+
+
+amax = max
+
+
+def min(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
+    """The smallest element over the given axes, or over all; NaN if any is."""
+    x = convert.as_array(a)
+    return reduction("min", x, axis, x.dtype, out, keepdims, initial, where)
+
+
+amin = min
+
+
+def nanmax(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
+    """`max` of the elements that are not NaN; NaN if there are none."""
+    x = convert.as_array(a)
+    return reduction("fmax", x, axis, x.dtype, out, keepdims, initial, where)
+
+
+def nanmin(
+    a: ArrayLike,
+    axis: Axes | None = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+    initial: ArrayLike = None,
+    where: ArrayLike = True,
+) -> ndarray:
+    """`min` of the elements that are not NaN; NaN if there are none."""
+    x = convert.as_array(a)
+    return reduction("fmin", x, axis, x.dtype, out, keepdims, initial, where)

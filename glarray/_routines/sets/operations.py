@@ -1,0 +1,103 @@
+"""Membership, intersections, unions and differences."""
+
+from typing import Any
+
+from glarray._array import convert, lines, maps, primitives, selection
+from glarray._array.core import ndarray
+from glarray._array.reductions import reduce
+from glarray._graph.dtypes import INT64
+from glarray._routines.arguments import ArrayLike
+from glarray._routines.data_types import result_type
+from glarray._routines.manipulation.joining import concat
+from glarray._routines.sets.distinct import Requested, repeats_previous
+from glarray._routines.sets.unique import distinct_elements
+from glarray._routines.sorting.keys import are_equal, keys_of
+from glarray._routines.sorting.order import count_before, order_by, sorted_along
+from glarray._routines.sorting.sorts import sort
+from glarray._routines.wide_integers import has_wide_integers, rounded
+
+# Comparing with each of this many is quicker than sorting and searching them.
+_FEW_MEMBERS = 16
+
+
+def isin(
+    element: ArrayLike,
+    test_elements: ArrayLike,
+    assume_unique: bool = False,
+    invert: bool = False,
+    *,
+    kind: str | None = None,
+) -> ndarray:
+    """Whether each element is one of `test_elements`. The two hints change no result."""
+    if has_wide_integers(test_elements):
+        element = convert.as_array(element)
+        near, sides = rounded(test_elements, element)
+        test_elements = near[sides == 0]
+    elif has_wide_integers(element):
+        members = convert.as_array(test_elements)
+        near, sides = rounded(element, members)
+        return maps.where(sides == 0, isin(near, members, invert=invert, kind=kind), bool(invert))
+    x, members = convert.as_arrays(element, test_elements)
+    if kind not in (None, "sort", "table"):
+        raise ValueError(f"kind must be None, 'sort' or 'table', not {kind!r}")
+    integers = x.dtype.kind in "biu" and members.dtype.kind in "biu"
+    if kind == "table" and not integers:
+        raise ValueError("The 'table' method is only supported for boolean or integer arrays.")
+    dtype = result_type(x.dtype, members.dtype)
+    if integers and dtype.kind == "f":  # which would round; int64 is exact where it is not negative
+        x = primitives.cast(x, INT64)
+        found = _is_among(x, primitives.cast(members, INT64)) & (x >= 0)
+    else:
+        found = _is_among(primitives.cast(x, dtype), primitives.cast(members, dtype))
+    return primitives.copied(~found if invert else found)
+
+
+def _is_among(x: ndarray, members: ndarray) -> ndarray:
+    members = lines.flat(members)
+    if members.size <= _FEW_MEMBERS:
+        return reduce("any", are_equal(x[..., None], members), [x.ndim])
+    members = sorted_along(members, 0)
+    nearest = maps.binary("minimum", count_before(members, x), members.size - 1)
+    return are_equal(x, lines.picked(members, nearest))
+
+
+def intersect1d(
+    ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False, return_indices: bool = False
+) -> Any:
+    """The sorted distinct values that are in both arrays, and where they first come in each."""
+    first, second = convert.as_arrays(ar1, ar2)
+    if not return_indices:
+        both = sort(concat([_as_set(first, assume_unique), _as_set(second, assume_unique)]))
+        return both[:-1][repeats_previous(both)[1:]]
+    # After a stable sort, a shared value is a run that passes from one array to the other.
+    both = concat([first, second], axis=None)
+    order = order_by(keys_of(both), 0)
+    both = lines.picked(both, order)
+    crosses = (order[:-1] < first.size) & (order[1:] >= first.size)
+    seams = selection.positions_of(repeats_previous(both)[1:] & crosses)
+    values = lines.picked(both, seams)
+    in_first = lines.picked(order, count_before(both, values))
+    in_second = lines.picked(order, seams + 1) - first.size
+    return values, primitives.cast(in_first, INT64), primitives.cast(in_second, INT64)
+
+
+def _as_set(x: ndarray, assume_unique: bool) -> ndarray:
+    return lines.flat(x) if assume_unique else distinct_elements(x, Requested(), equal_nan=True)[0]
+
+
+def union1d(ar1: ArrayLike, ar2: ArrayLike) -> ndarray:
+    """The sorted distinct values that are in either array."""
+    return _as_set(concat([ar1, ar2], axis=None), assume_unique=False)
+
+
+def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> ndarray:
+    """The distinct values of `ar1` that are not in `ar2`; sorted unless they are assumed unique."""
+    first = _as_set(convert.as_array(ar1, convert.device_of(ar2)), assume_unique)
+    return first[isin(first, ar2, invert=True)]
+
+
+def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> ndarray:
+    """The sorted distinct values that are in just one of the arrays."""
+    both = sort(concat([_as_set(x, assume_unique) for x in convert.as_arrays(ar1, ar2)]))
+    repeats = repeats_previous(both)
+    return both[~(repeats | primitives.rolled(repeats, (max(both.size - 1, 0),)))]

@@ -1,0 +1,1 @@
+"""Sorting, searching and counting: the functions, their portable forms and custom kernels."""

@@ -1,0 +1,149 @@
+"""Searching and counting."""
+
+from typing import Literal, overload
+
+import numpy as np
+
+from glarray._array import convert, host, lines, maps, primitives, selection
+from glarray._array.core import ndarray
+from glarray._array.reductions import anywhere
+from glarray._graph.dtypes import BOOL, INT32, INT64
+from glarray._routines.arguments import ArrayLike, Axes, as_axis, as_flat, as_output
+from glarray._routines.data_types import result_type
+from glarray._routines.logic import truth
+from glarray._routines.manipulation.joining import stack
+from glarray._routines.reducing import reduction
+from glarray._routines.sorting.order import count_before
+from glarray._routines.wide_integers import has_wide_integers, rounded
+
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
+
+
+def argmax(
+    a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """The position of the first largest element or NaN, along an axis or in C order."""
+    return _position("argmax", convert.as_array(a), axis, out, keepdims)
+
+
+def _position(
+    name: str, x: ndarray, axis: int | None, out: ndarray | None, keepdims: bool
+) -> ndarray:
+    if out is not None and not np.can_cast(as_output(out).dtype, INT64):
+        raise TypeError(f"{name} cannot put positions into an array of {out.dtype}")
+    axis = None if axis is None else as_axis(axis, x.ndim or 1)
+    return reduction(name, x, axis, x.dtype, out, keepdims)
+
+
+def argmin(
+    a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """The position of the first smallest element or NaN, along an axis or in C order."""
+    return _position("argmin", convert.as_array(a), axis, out, keepdims)
+
+
+def _without_nan(a: ArrayLike, axis: int | None, filler: float) -> ndarray:
+    """NaNs replaced by `filler`. Reads back whether any slice holds nothing else."""
+    x = convert.as_array(a)
+    if x.dtype.kind not in "fc" or not x.size:
+        return x
+    hopeless = truth.any(truth.all(maps.unary("isnan", x), axis))
+    if host.read_back(hopeless):
+        raise ValueError("All-NaN slice encountered")
+    return maps.where(maps.unary("isnan", x), filler, x)
+
+
+def nanargmax(
+    a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """`argmax` that passes over NaN, and raises if a slice holds nothing else."""
+    return argmax(_without_nan(a, axis, -np.inf), axis, out, keepdims=keepdims)
+
+
+def nanargmin(
+    a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """`argmin` that passes over NaN, and raises if a slice holds nothing else."""
+    return argmin(_without_nan(a, axis, np.inf), axis, out, keepdims=keepdims)
+
+
+@overload
+def where(condition: ArrayLike, /) -> tuple[ndarray, ...]: ...
+@overload
+def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> ndarray: ...
+def where(
+    condition: ArrayLike, x1: ArrayLike = None, x2: ArrayLike = None, /
+) -> ndarray | tuple[ndarray, ...]:
+    """`x1` where `condition` holds and `x2` elsewhere. With neither, `nonzero(condition)`."""
+    if x1 is None and x2 is None:
+        return nonzero(condition)
+    if x1 is None or x2 is None:
+        raise ValueError("either both or neither of x and y should be given")
+    return maps.where(condition, x1, x2)
+
+
+def nonzero(x: ArrayLike, /) -> tuple[ndarray, ...]:
+    """The indices of the elements that are not zero: an array for each axis, in C order."""
+    x = convert.as_array(x)
+    if not x.ndim:
+        raise ValueError("Calling nonzero on 0d arrays is not allowed.")
+    positions = selection.positions_of(primitives.cast(x, BOOL))
+    indices = []
+    for extent in reversed(x.shape[1:]):
+        positions, index = divmod(positions, extent)
+        indices.append(index)
+    return tuple(primitives.cast(index, INT64) for index in [positions, *reversed(indices)])
+
+
+def argwhere(a: ArrayLike) -> ndarray:
+    """The indices of the elements that are not zero, a row for each element."""
+    x = convert.as_array(a)
+    return stack(nonzero(x), axis=1) if x.ndim else argwhere(x[None])[:, :0]
+
+
+def flatnonzero(a: ArrayLike) -> ndarray:
+    """The indices of the elements of the flattened array that are not zero."""
+    return nonzero(as_flat(a))[0]
+
+
+def count_nonzero(a: ArrayLike, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
+    """The number of elements that are not zero, over the given axes or over all."""
+    return reduction("sum", primitives.cast(convert.as_array(a), BOOL), axis, INT64, None, keepdims)
+
+
+def searchsorted(
+    a: ArrayLike, v: ArrayLike, side: Literal["left", "right"] = "left", sorter: ArrayLike = None
+) -> ndarray:
+    """Where each of `v` would go in the sorted vector `a`: left or right of its equals."""
+    if side not in _SIDES:
+        raise ValueError(f"side must be 'left' or 'right', not {side!r}")
+    if has_wide_integers(v):
+        ordered = convert.as_array(a)
+        near, sides = rounded(v, ordered)
+        left, right = (searchsorted(ordered, near, end, sorter) for end in _SIDES)
+        return primitives.as_scalar(maps.where(sides >= (side == "left"), right, left))
+    if has_wide_integers(a) and sorter is None and np.ndim(a) == 1:
+        values = convert.as_array(v)
+        near, sides = rounded(a, values)
+        below = sides < (side == "right")
+        return searchsorted(near[below], values, "right") + searchsorted(near[~below], values)
+    ordered, values = convert.as_arrays(a, v)
+    if ordered.ndim != 1:
+        raise ValueError(f"the sorted array must have one dimension, not {ordered.ndim}")
+    if sorter is not None:
+        ordered = lines.picked(ordered, _as_sorter(sorter, ordered))
+    dtype = result_type(ordered.dtype, values.dtype)
+    ordered, values = primitives.cast(ordered, dtype), primitives.cast(values, dtype)
+    found = count_before(ordered, values, or_equal=side == "right")
+    return primitives.as_scalar(primitives.cast(found, INT64))
+
+
+def _as_sorter(sorter: ArrayLike, x: ndarray) -> ndarray:
+    positions = convert.as_array(sorter, x.device)
+    if positions.dtype.kind not in "iu" or positions.ndim != 1:
+        raise TypeError("sorter must be a vector of integers")
+    if positions.size != x.size:
+        raise ValueError("sorter.size must equal a.size")
+    if anywhere((positions < 0) | (positions >= x.size)):
+        raise ValueError("Sorter index out of range.")
+    return primitives.cast(positions, INT32)

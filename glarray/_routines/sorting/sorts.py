@@ -1,0 +1,110 @@
+"""Sorting and partitioning. Every sort is stable, whichever kind is asked for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from glarray._array import convert, host, lines, primitives
+from glarray._array.core import ndarray
+from glarray._array.keys import as_signed
+from glarray._graph.dtypes import COMPLEX64, INT64
+from glarray._routines.arguments import ArrayLike, array_and_axis, as_axis
+from glarray._routines.indexing.positions import as_indices
+from glarray._routines.sorting.keys import keys_of
+from glarray._routines.sorting.order import order_along, order_by, sorted_along
+
+
+def sort(
+    a: ArrayLike,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool = False,
+) -> ndarray:
+    """A copy sorted along an axis, or flattened and sorted. NaNs come last in either direction."""
+    _check_options(kind, order, stable)
+    return sorted_along(*array_and_axis(a, axis), bool(descending))
+
+
+def _check_options(*options: object) -> None:
+    """They change nothing here, so NumPy is only asked whether it takes them."""
+    keywords: dict[str, object] = dict(zip(("kind", "order", "stable"), options, strict=True))
+    np.empty(0).sort(**keywords)  # type: ignore[arg-type]
+
+
+def argsort(
+    a: ArrayLike,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool = False,
+) -> ndarray:
+    """The indices that sort along an axis. Equal elements keep their order in either direction."""
+    _check_options(kind, order, stable)
+    x = convert.as_array(a)
+    x, axis = array_and_axis(x if x.ndim else lines.flat(x), axis)
+    return primitives.cast(order_along(x, axis, bool(descending)), INT64)
+
+
+def lexsort(keys: ArrayLike, axis: int = -1) -> ndarray:
+    """The indices that sort by the last key, then by the one before it, and so on."""
+    arrays = convert.as_arrays(*keys)
+    if not arrays:
+        raise TypeError("need sequence of keys with len > 0 in lexsort")
+    if len({x.shape for x in arrays}) > 1:
+        raise ValueError("all keys need to be the same shape")
+    first = arrays[0]
+    axis = as_axis(axis, max(first.ndim, 1))
+    if not first.ndim:
+        return primitives.as_scalar(primitives.constant(0, INT64, (), first.device))
+    return primitives.cast(order_by((key for x in arrays for key in keys_of(x)), axis), INT64)
+
+
+def sort_complex(a: ArrayLike) -> ndarray:
+    """A complex copy, sorted by real and then by imaginary part."""
+    x = sort(a)
+    if x.dtype.kind == "c":
+        return x
+    is_small = x.dtype.kind in "iu" and x.itemsize <= 2
+    return primitives.cast(x, COMPLEX64 if is_small else np.result_type(x.device._float, COMPLEX64))
+
+
+def partition(
+    a: ArrayLike,
+    kth: int | Sequence[int],
+    axis: int | None = -1,
+    kind: str = "introselect",
+    order: None = None,
+) -> ndarray:
+    """A copy with the `kth` elements in their sorted places. Here all the others are too."""
+    return sort(*_to_partition(convert.as_array(a), kth, axis, kind), order=order)
+
+
+def _to_partition(x: ndarray, kth: Any, axis: int | None, kind: str) -> tuple[ndarray, int]:
+    x, axis = array_and_axis(x, axis)
+    places = as_indices(kth)
+    places = as_signed(
+        host.to_host(places, readback=True) if isinstance(places, ndarray) else places
+    )
+    np.empty(0).partition(places, kind=kind)  # type: ignore[arg-type]  # checks their types
+    length = x.shape[axis]
+    if x.size and ((places < -length) | (places >= length)).any():
+        raise ValueError(f"kth(={places}) out of bounds ({length})")
+    return x, axis
+
+
+def argpartition(
+    a: ArrayLike,
+    kth: int | Sequence[int],
+    axis: int | None = -1,
+    kind: str = "introselect",
+    order: None = None,
+) -> ndarray:
+    """Indices that put the `kth` elements in their sorted places, and here all the others too."""
+    x = convert.as_array(a)
+    return argsort(*_to_partition(x if x.ndim else lines.flat(x), kth, axis, kind), order=order)

@@ -1,0 +1,84 @@
+"""Special functions, under the names that `scipy.special` gives them."""
+
+import numpy as np
+
+from glarray._array import convert, maps, primitives, writes
+from glarray._array.core import ndarray
+from glarray._graph.dtypes import FLOAT32
+from glarray._graph.layout import dense
+from glarray._graph.node import Kind
+from glarray._routines.arguments import ArrayLike
+
+# SciPy gives float32 for every dtype that fits in it with these, and only for float32 otherwise.
+_PREFER_FLOAT32 = ("erfinv", "ndtri")
+
+
+def _delivered(name: str, result: ndarray, out: ndarray | None) -> ndarray:
+    if out is None:
+        return primitives.as_scalar(result)
+    writes.deliver(name, result, out)
+    return out
+
+
+def _apply(name: str, x: ArrayLike, out: ndarray | None) -> ndarray:
+    x = convert.as_array(x)
+    if x.dtype.kind == "c":
+        raise TypeError(f"glarray.special.{name} takes real numbers, not {x.dtype}")
+    narrow = np.can_cast(x.dtype, FLOAT32) if name in _PREFER_FLOAT32 else x.dtype == FLOAT32
+    dtype = FLOAT32 if narrow else x.device._float
+    mapped = primitives.derive(Kind.MAP, name, dense(x.device, dtype, x.shape), [x], (dtype,))
+    return _delivered(name, mapped, out)
+
+
+def erf(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """The error function."""
+    return _apply("erf", x, out)
+
+
+def erfc(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """`1 - erf(x)`, accurate where that is tiny."""
+    return _apply("erfc", x, out)
+
+
+def erfinv(y: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """The inverse of the error function."""
+    return _apply("erfinv", y, out)
+
+
+def expit(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """The logistic function, `1 / (1 + exp(-x))`."""
+    return _apply("expit", x, out)
+
+
+def logit(p: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """`log(p / (1 - p))`, the inverse of `expit`."""
+    return _apply("logit", p, out)
+
+
+def gammaln(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """The logarithm of the absolute value of the gamma function."""
+    return _apply("gammaln", x, out)
+
+
+def ndtr(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """The cumulative distribution function of the standard normal distribution."""
+    return _apply("ndtr", x, out)
+
+
+def ndtri(p: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """The inverse of `ndtr`."""
+    return _apply("ndtri", p, out)
+
+
+def xlogy(x: ArrayLike, y: ArrayLike, /, out: ndarray | None = None) -> ndarray:
+    """`x * log(y)`, or zero where `x` is zero and `y` is not NaN."""
+    factor, argument = convert.as_arrays(x, y)
+    dtypes = [
+        array.dtype if array.dtype.char in "fdFD" else array.device._float
+        for given, array in ((x, factor), (y, argument))
+        if type(given) not in (int, float)  # Python's numbers take the other operand's dtype
+    ]
+    dtype = np.result_type(*dtypes or [factor.device._float])
+    factor, argument = primitives.cast(factor, dtype), primitives.cast(argument, dtype)
+    vanishes = (factor == 0) & ~maps.unary("isnan", argument)
+    return _delivered("xlogy", maps.where(vanishes, 0, factor * maps.unary("log", argument)), out)

@@ -1,0 +1,96 @@
+"""Covariance and correlation coefficients."""
+
+import math
+import warnings
+
+from glarray._array import convert, host, maps, primitives, views
+from glarray._array.core import ndarray
+from glarray._array.primitives import as_type
+from glarray._array.reductions import anywhere
+from glarray._graph.dtypes import as_dtype, real_dtype
+from glarray._routines.arguments import ArrayLike, DTypeLike
+from glarray._routines.indexing.taking import diagonal
+from glarray._routines.linalg.matmul import matrix_product
+from glarray._routines.manipulation.dimensions import squeeze
+from glarray._routines.manipulation.joining import concat
+from glarray._routines.mathematics.extrema import clip
+from glarray._routines.mathematics.sums import sum as total
+from glarray._routines.statistics.averages import average
+
+
+def _variables(m: ArrayLike, y: ArrayLike, rowvar: bool, dtype: DTypeLike) -> ndarray:
+    """A matrix with a row for each variable."""
+    parts = convert.as_arrays(m) if y is None else convert.as_arrays(m, y)
+    if any(x.ndim > 2 for x in parts):
+        raise ValueError(f"cov takes vectors and matrices, not {[x.shape for x in parts]}")
+    if dtype is None:
+        dtype = convert.promoted(parts[0].device._float, *(x.dtype for x in parts))
+    rows = []
+    for n, x in enumerate(parts):
+        # NumPy takes a `y` of one row for one variable, whatever `rowvar` says.
+        if x.ndim < 2 or (n and len(x) == 1):
+            rows.append(primitives.reshaped(x, (1, x.size)))
+        else:
+            rows.append(x if rowvar else x.T)
+    return as_type(rows[0] if y is None else concat(rows), as_dtype(dtype))
+
+
+def _observation_weights(name: str, given: ArrayLike, x: ndarray) -> ndarray:
+    weights = as_type(convert.as_array(given, x.device), x.device._float)
+    if name == "fweights" and anywhere(weights != maps.unary("rint", weights)):
+        raise TypeError("fweights must be integer")
+    if weights.shape != x.shape[1:]:
+        raise RuntimeError(f"{name} has the shape {weights.shape}, for {x.shape[1]} observations")
+    if anywhere(weights < 0):
+        raise ValueError(f"{name} cannot be negative")
+    return weights
+
+
+def cov(
+    m: ArrayLike,
+    y: ArrayLike = None,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: int | None = None,
+    fweights: ArrayLike = None,
+    aweights: ArrayLike = None,
+    *,
+    dtype: DTypeLike = None,
+) -> ndarray:
+    """The covariance matrix of the variables in the rows, or the columns, of `m` and `y`."""
+    if ddof is None:
+        ddof = 0 if bias else 1
+    elif ddof != int(ddof):
+        raise ValueError("ddof must be integer")
+    x = _variables(m, y, rowvar, dtype)
+    weights = None if fweights is None else _observation_weights("fweights", fweights, x)
+    if aweights is not None:
+        aweights = _observation_weights("aweights", aweights, x)
+        weights = aweights if weights is None else weights * aweights
+    x = as_type(x - average(x, 1, weights, keepdims=True), x.dtype)
+    if weights is None:
+        freedom, weighted = float(x.shape[1] - ddof), x
+    else:
+        mass = total(weights)
+        lost = ddof if aweights is None else ddof * total(weights * aweights) / mass
+        freedom, weighted = host.read_back(mass - lost), x * weights
+    if freedom <= 0:
+        warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=2)
+    products = matrix_product(as_type(x, weighted.dtype), weighted.conj().T)
+    return squeeze(products * (math.inf if freedom <= 0 else 1 / freedom))
+
+
+def corrcoef(
+    x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, *, dtype: DTypeLike = None
+) -> ndarray:
+    """Pearson's correlation coefficients of the variables in the rows, or the columns."""
+    covariance = cov(x, y, rowvar, dtype=dtype)
+    if not covariance.ndim:
+        return covariance / covariance
+    real = real_dtype(covariance.dtype)
+    deviations = maps.unary("sqrt", views.component(diagonal(covariance), real, 0))
+    result = covariance / deviations[:, None] / deviations
+    for position in range(result.itemsize // real.itemsize):  # rounding can pass the bounds
+        part = views.component(result, real, position)
+        clip(part, -1, 1, out=part)
+    return result

@@ -1,0 +1,196 @@
+"""Counting values into bins."""
+
+import math
+import operator
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from glarray._array import convert, host, lines, maps, primitives
+from glarray._array.core import ndarray
+from glarray._array.primitives import as_type
+from glarray._array.reductions import reduce
+from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, as_dtype
+from glarray._graph.limits import MAX_INDEX
+from glarray._routines.arguments import ArrayLike
+from glarray._routines.logic.contents import iscomplexobj
+from glarray._routines.manipulation.joining import stack
+from glarray._routines.sorting.searching import searchsorted
+from glarray._routines.statistics.bins import Bins, bins_for, extremes
+from glarray._routines.statistics.tally import tally
+
+
+def _weights_for(x: ndarray, weights: ArrayLike) -> ndarray | None:
+    if weights is None:
+        return None
+    array = convert.as_array(weights, x.device)
+    if array.shape != x.shape:
+        raise ValueError(f"the weights have the shape {array.shape}, but the values {x.shape}")
+    return lines.flat(array)
+
+
+def _float_weights_for(x: ndarray, weights: ArrayLike) -> ndarray | None:
+    array = _weights_for(x, weights)
+    if array is not None and array.dtype.kind == "c":
+        raise TypeError("the weights must be real numbers")
+    return None if array is None else as_type(array, x.device._float)
+
+
+def _check_number(bins: int) -> None:
+    if bins >= MAX_INDEX:
+        raise ValueError(f"{bins} bins are more than the device can hold")
+
+
+def bincount(x: ArrayLike, /, weights: ArrayLike = None, minlength: int = 0) -> ndarray:
+    """How often each number from 0 up occurs in a vector, or the sum of its weights."""
+    keys = convert.as_array(x, convert.device_of(x, weights))
+    if keys.dtype.kind not in "biu" and (keys.size or hasattr(x, "dtype")):
+        raise TypeError(f"bincount counts integers, not {keys.dtype}")
+    if keys.ndim != 1:
+        raise ValueError(f"bincount takes a vector, not an array of shape {keys.shape}")
+    if operator.index(minlength) < 0:
+        raise ValueError("minlength must not be negative")
+    least, greatest = map(int, extremes(keys)) if keys.size else (0, -1)
+    if least < 0:
+        raise ValueError(f"bincount takes no negative numbers, but found {least}")
+    bins = max(greatest + 1, operator.index(minlength))
+    _check_number(bins)
+    weights = _float_weights_for(keys, weights)
+    return tally(as_type(keys, INT32), bins, weights if keys.size else None)
+
+
+def _counted(columns: Sequence[ndarray], axes: Sequence[Bins], weights: ndarray | None) -> ndarray:
+    """The histogram of points whose coordinates are in `columns`."""
+    shape = tuple(bins.number for bins in axes)
+    size = math.prod(shape)
+    _check_number(size)
+    keys, is_inside = axes[0].locate(columns[0])
+    for x, bins in zip(columns[1:], axes[1:], strict=True):
+        found, has_bin = bins.locate(x)
+        keys, is_inside = keys * bins.number + found, is_inside & has_bin
+    # One more bin takes the points that lie outside.
+    counts = tally(maps.where(is_inside, keys, size), size + 1, weights)
+    return primitives.reshaped(primitives.copied(counts[:size]), shape)
+
+
+def _density(counts: ndarray, axes: Sequence[Bins]) -> ndarray:
+    result = counts
+    for axis, (edges, _) in enumerate(axes):
+        widths = as_type(edges[1:] - edges[:-1], counts.device._float)
+        result = result / primitives.reshaped(widths, widths.shape + (1,) * (len(axes) - 1 - axis))
+    return result / reduce("sum", counts, dtype=result.dtype)
+
+
+def _prepared(
+    a: ArrayLike, bins: ArrayLike, limits: Any, weights: ArrayLike
+) -> tuple[ndarray, Bins, ndarray | None]:
+    x = convert.as_array(a, convert.device_of(a, bins, weights))
+    if x.dtype == BOOL:
+        warnings.warn("Converting input from bool to uint8", RuntimeWarning, stacklevel=3)
+        x = primitives.cast(x, as_dtype("uint8"))
+    if isinstance(bins, str) and weights is not None:
+        raise TypeError("a rule cannot choose the bins for weighted data")
+    weights, x = _weights_for(x, weights), lines.flat(x)
+    return x, bins_for(x, bins, limits, np.histogram_bin_edges), weights
+
+
+def histogram_bin_edges(
+    a: ArrayLike, bins: ArrayLike = 10, range: Any = None, weights: ArrayLike = None
+) -> ndarray:
+    """The edges of the bins that `histogram` would use."""
+    return _prepared(a, bins, range, weights)[1].edges
+
+
+def histogram(
+    a: ArrayLike,
+    bins: ArrayLike = 10,
+    range: Any = None,
+    density: bool | None = None,
+    weights: ArrayLike = None,
+) -> tuple[ndarray, ndarray]:
+    """The count, weight or density in each bin, and the edges of the bins."""
+    x, axis, weights = _prepared(a, bins, range, weights)
+    if weights is None:
+        counts = _counted([x], [axis], None)
+    else:
+        work = {BOOL: INT64, FLOAT16: FLOAT32}.get(weights.dtype, weights.dtype)
+        counts = as_type(_counted([x], [axis], as_type(weights, work)), weights.dtype)
+    return _density(counts, [axis]) if density else counts, axis.edges
+
+
+def _length(value: Any) -> int | None:
+    return len(value) if hasattr(value, "__len__") and getattr(value, "ndim", 1) != 0 else None
+
+
+def _columns(sample: ArrayLike) -> list[ndarray]:
+    """An array has a row for each point, and any other sequence an item for each coordinate."""
+    table = convert.as_array(sample)
+    if table.ndim > 2 or (table.ndim == 2 and not table.shape[hasattr(sample, "shape")]):
+        raise ValueError(f"a sample of points cannot have the shape {table.shape}")
+    if table.ndim < 2:
+        return [lines.flat(table)]
+    return list(table.T if hasattr(sample, "shape") else table)
+
+
+def _axis_of_points(x: ndarray, bins: ArrayLike, limits: Any) -> Bins:
+    if isinstance(bins, str):
+        raise TypeError("a rule chooses bins for `histogram` only")
+    return bins_for(as_type(x, INT32) if x.dtype == BOOL else x, bins, limits, _edges_for_points)
+
+
+def _edges_for_points(ends: np.ndarray, number: int, limits: Any) -> np.ndarray:
+    """Unlike those of `histogram`, these have the dtype of the limits, and may coincide."""
+    return np.histogramdd([ends], number, [limits])[1][0]
+
+
+def histogramdd(
+    sample: ArrayLike,
+    bins: ArrayLike = 10,
+    range: Any = None,
+    density: bool | None = None,
+    weights: ArrayLike = None,
+) -> tuple[ndarray, list[ndarray]]:
+    """The histogram of points in several dimensions, and the edges along each."""
+    columns = _columns(sample)
+    each_bins = [bins] * len(columns) if _length(bins) is None else bins
+    each_limits = [None] * len(columns) if range is None else range
+    if not len(each_bins) == len(each_limits) == len(columns):
+        raise ValueError(f"bins and range need an entry for each of {len(columns)} dimensions")
+    axes = list(map(_axis_of_points, columns, each_bins, each_limits))
+    counts = _counted(columns, axes, _float_weights_for(columns[0], weights))
+    counts = as_type(counts, counts.device._float)
+    return _density(counts, axes) if density else counts, [axis.edges for axis in axes]
+
+
+def histogram2d(
+    x: ArrayLike,
+    y: ArrayLike,
+    bins: ArrayLike = 10,
+    range: Any = None,
+    density: bool | None = None,
+    weights: ArrayLike = None,
+) -> tuple[ndarray, ndarray, ndarray]:
+    """The histogram of points in a plane, and the edges along `x` and along `y`."""
+    if _length(bins) not in (None, 1, 2):
+        bins = [bins, bins]
+    counts, (x_edges, y_edges) = histogramdd(convert.as_arrays(x, y), bins, range, density, weights)
+    return counts, x_edges, y_edges
+
+
+def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> ndarray:
+    """The bin of each value, among edges that rise or fall. `right` closes bins on the right."""
+    edges = convert.as_array(bins, convert.device_of(x))
+    if iscomplexobj(x) or iscomplexobj(edges):
+        raise TypeError("x and bins may not be complex")
+    if edges.ndim != 1:
+        raise ValueError(f"bins must have one dimension, not {edges.ndim}")
+    steps = stack([edges[:-1] < edges[1:], edges[:-1] > edges[1:]])
+    rises, falls = host.read_back(reduce("any", steps, [1]))
+    if rises and falls:
+        raise ValueError("bins must be monotonically increasing or decreasing")
+    side: Literal["left", "right"] = "left" if right else "right"
+    if falls:
+        return edges.size - searchsorted(edges[::-1], x, side)
+    return searchsorted(edges, x, side)

@@ -1,0 +1,1 @@
+"""The `ufunc` class and its methods. Each ufunc itself lies with its subject."""

@@ -1,0 +1,318 @@
+"""`ufunc`: what NumPy's elementwise functions can do beyond a plain call."""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from glarray._array import convert, lines, maps, primitives, views, writes
+from glarray._array.core import ndarray
+from glarray._graph import layout as layouts
+from glarray._graph.dtypes import BOOL, DType, as_dtype
+from glarray._routines.arguments import (
+    ArrayLike,
+    Axes,
+    DTypeLike,
+    as_axes,
+    as_mask,
+    as_output,
+    delivered,
+)
+from glarray._routines.reducing import as_initial, reduced_axes, reduction, with_kept_axes
+from glarray._routines.ufuncs import combining
+from glarray._routines.wide_integers import has_wide_integers, rounded
+
+_Result = TypeVar("_Result")
+_WEAK = (int, float, complex)
+
+
+class ufunc(Generic[_Result]):
+    """An elementwise function with NumPy's options and methods.
+
+    It decorates the plain form, and takes its promotion rules from NumPy's ufunc of that name.
+    """
+
+    __module__ = "glarray"
+
+    def __init__(self, plain: Callable[..., _Result]) -> None:
+        self._plain: Callable[..., Any] = plain
+        self._rules: np.ufunc = getattr(np, plain.__name__)
+        self._op = plain.__name__
+        self.__name__ = self._rules.__name__
+        self.__doc__ = plain.__doc__
+        self.nin, self.nout, self.nargs = self._rules.nin, self._rules.nout, self._rules.nargs
+        self.identity = self._rules.identity
+        self.__signature__ = _signature(self.nin)
+
+    def __repr__(self) -> str:
+        return f"<ufunc {self.__name__!r}>"
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __call__(self, *arguments: ArrayLike, **options: Any) -> _Result:
+        """The operands, then `out`, `where`, `dtype` and `casting` as in NumPy."""
+        if not options and len(arguments) == self.nin:
+            return self._plain(*arguments)
+        if not self.nin <= len(arguments) <= self.nargs:
+            raise TypeError(
+                f"{self.__name__}() takes from {self.nin} to {self.nargs} positional arguments "
+                f"but {len(arguments)} were given"
+            )
+        if len(arguments) > self.nin:
+            if "out" in options:
+                raise TypeError("cannot specify 'out' as both a positional and keyword argument")
+            options["out"] = arguments[self.nin :] + (None,) * (self.nargs - len(arguments))
+        for name in options:
+            if name not in _OPTIONS:
+                raise TypeError(f"{self.__name__}() got an unexpected keyword argument {name!r}")
+        return self._call(arguments[: self.nin], **options)
+
+    def _call(
+        self,
+        values: Sequence[ArrayLike],
+        /,
+        *,
+        out: Any = None,
+        where: ArrayLike = True,
+        dtype: DTypeLike = None,
+        casting: Any = "same_kind",
+        order: str | None = "K",
+        subok: bool = True,  # which changes nothing, since ndarray has no subclasses
+    ) -> Any:
+        if order not in ("K", "C", None):
+            raise ValueError(f"results are always in C order, so order={order!r} is not supported")
+        targets = self._targets(None if out is ... else out)
+        arguments = values, where, dtype, casting, out is ...
+        if self.nout == 1 and targets[0] is not None:  # which may be an operand too
+            writes.atomically(lambda target: self._into([target], *arguments), targets[0])
+            return targets[0]
+        return self._into(targets, *arguments)
+
+    def _into(
+        self,
+        targets: list[ndarray | None],
+        values: Sequence[ArrayLike],
+        where: ArrayLike,
+        dtype: DTypeLike,
+        casting: Any,
+        as_arrays: bool,
+    ) -> Any:
+        operands = weak_operands(values)
+        if casting == "equiv":  # no scalar is weak here, and one would crash NumPy's resolve_dtypes
+            operands = convert.as_arrays(*operands)
+        takes = self._rules.resolve_dtypes(
+            (*map(_kind, operands), *(None if x is None else x.dtype for x in targets)),
+            signature=(None,) * self.nin
+            + (None if dtype is None else as_dtype(dtype),) * self.nout,
+            casting=casting,
+        )
+        # A comparison's dtype is that of its result alone, and it takes any Python integer.
+        if dtype is not None and not (takes[-1] == BOOL and takes[0].kind in "iu"):
+            operands = list(map(_converted, operands, takes))
+        mask = None if where is True else as_mask(where, convert.device_of(*values))
+        if mask is not None and self._op == "pow" and takes[1].kind == "i":
+            operands[1] = maps.where(mask, _converted(operands[1], takes[1]), 0)  # may be negative
+        computed = self._plain(*operands)
+        results = computed if self.nout > 1 else (computed,)
+        given = [x for x in (results[0], mask, *targets) if x is not None]
+        shape = layouts.broadcast_shapes(*(x.shape for x in given))
+        for target in targets:
+            if target is not None and target.shape != shape:
+                raise ValueError(
+                    f"non-broadcastable output operand with shape {target.shape} doesn't match "
+                    f"the broadcast shape {shape}"
+                )
+        delivered = []
+        for result, target in zip(results, targets, strict=True):
+            if target is None:
+                target = primitives.copied(views.broadcast(result, shape))
+                target = target if as_arrays else primitives.as_scalar(target)
+            elif mask is None:
+                writes.assign(target, result)
+            else:
+                writes.assign(target, maps.where(mask, _converted(result, target.dtype), target))
+            delivered.append(target)
+        return tuple(delivered) if self.nout > 1 else delivered[0]
+
+    def _targets(self, out: Any) -> list[ndarray | None]:
+        if not isinstance(out, tuple):
+            if out is not None and self.nout > 1:
+                raise TypeError("'out' must be a tuple of arrays")
+            out = (out,) * self.nout
+        if len(out) != self.nout:
+            raise ValueError("The 'out' tuple must have exactly one entry per ufunc output")
+        targets = [None if x is None else as_output(x) for x in out]
+        for target in targets:
+            if target is not None:
+                writes.check_writable(target)
+        return targets
+
+    def _require_binary(self, method: str) -> None:
+        if (self.nin, self.nout) != (2, 1):
+            raise ValueError(f"{method} is only supported for binary functions with one result")
+
+    def _running_dtype(self, method: str, x: ndarray, dtype: DTypeLike, out: Any) -> DType:
+        """The dtype of a result that is fed back in as the first operand."""
+        self._require_binary(method)
+        *takes, result = self._rules.resolve_dtypes(
+            (None if out is None else as_output(out).dtype, x.dtype, None),
+            signature=(None if dtype is None else as_dtype(dtype), None, None),
+            casting="unsafe",
+            reduction=True,
+        )
+        if takes != [result, result]:
+            raise TypeError(f"{self.__name__}.{method} needs operands and a result of one dtype")
+        return as_dtype(result)
+
+    def _along(
+        self, method: str, array: ArrayLike, axis: Any, dtype: DTypeLike, out: Any
+    ) -> tuple[ndarray, int]:
+        """The array in its running dtype, and the one axis to run along."""
+        x = convert.as_array(array)
+        x = _converted(x, self._running_dtype(method, x, dtype, out))
+        if not x.ndim:
+            raise TypeError(f"cannot {method} on a scalar")
+        axes = as_axes(axis, x.ndim)
+        if len(axes) != 1:
+            raise ValueError(f"{method} does not allow multiple axes")
+        return x, axes[0]
+
+    def reduce(
+        self,
+        array: ArrayLike,
+        axis: Axes | None = 0,
+        dtype: DTypeLike = None,
+        out: ndarray | None = None,
+        keepdims: bool = False,
+        initial: ArrayLike = None,
+        where: ArrayLike = True,
+    ) -> ndarray:
+        """The elements along the given axes, or along all for None, combined from the left."""
+        x = convert.as_array(array)
+        running = self._running_dtype("reduce", x, dtype, out)
+        if name := combining.reduction_of(self._op):
+            return reduction(name, x, axis, running, out, keepdims, initial, where)
+        axes = reduced_axes(x, axis)
+        if len(axes) > 1 and self._op not in combining.REORDERABLE:
+            raise ValueError(f"{self.__name__} is not reorderable, so it reduces one axis at most")
+        initial = self.identity if initial is None else initial
+        length = math.prod(x.shape[axis] for axis in axes)
+        if initial is None and (where is not True or not length):
+            raise ValueError(
+                f"{self.__name__} has no identity, so it needs `initial` with `where` and for a "
+                "zero-size array"
+            )
+        kept = [other for other in range(x.ndim) if other not in axes]
+
+        def rows(whole: ndarray) -> ndarray:
+            moved = views.transposed(views.broadcast(whole, x.shape), [*axes, *kept])
+            return primitives.reshaped(moved, (length, *moved.shape[len(axes) :]))
+
+        start = None if initial is None else as_initial(initial, x.device, running)
+        mask = None if where is True else rows(as_mask(where, x.device))
+        result = combining.reduce_rows(
+            self._op, self._plain, rows(_converted(x, running)), start, mask
+        )
+        result = with_kept_axes(result, x, axes) if keepdims else result
+        return delivered(result, out, "unsafe")
+
+    def accumulate(
+        self, array: ArrayLike, axis: int = 0, dtype: DTypeLike = None, out: ndarray | None = None
+    ) -> ndarray:
+        """Every partial result of `reduce` along an axis."""
+        x, axis = self._along("accumulate", array, axis, dtype, out)
+        return delivered(combining.accumulate(self._op, self._plain, x, axis), out, "unsafe")
+
+    def reduceat(
+        self,
+        array: ArrayLike,
+        indices: ArrayLike,
+        axis: int = 0,
+        dtype: DTypeLike = None,
+        out: ndarray | None = None,
+    ) -> ndarray:
+        """`reduce` from each index up to the next; one element where the next is no larger."""
+        x, axis = self._along("reduceat", array, axis, dtype, out)
+        result = combining.reduce_slices(self._op, self._plain, lines.moved(x, axis, 0), indices)
+        return delivered(primitives.copied(lines.moved(result, 0, axis)), out, "unsafe")
+
+    def outer(self, A: ArrayLike, B: ArrayLike, /, **options: Any) -> _Result:
+        """The function of every element of `A` with every element of `B`."""
+        if self.nin != 2:
+            raise ValueError("outer product only supported for binary functions")
+        a, b = convert.as_arrays(A, B)
+        return self(primitives.reshaped(a, a.shape + (1,) * b.ndim), b, **options)
+
+    def at(self, a: ndarray, indices: Any, b: ArrayLike = None, /) -> None:
+        """`a[indices] = f(a[indices], b)`, applied again each time that an index repeats."""
+        if not isinstance(a, ndarray):
+            raise TypeError("the first operand of `at` must be a glarray array")
+        if self.nout != 1:
+            raise ValueError("`at` is only supported for functions with one result")
+        if (b is None) != (self.nin == 1):
+            raise ValueError(
+                f"{self.__name__}.at takes {'no' if self.nin == 1 else 'a'} second operand"
+            )
+        writes.check_writable(a)
+        operands = [] if b is None else [_at_operand(self._op, b, a)]
+        writes.atomically(partial(combining.apply_at, self._op, self._plain), a, indices, *operands)
+
+
+_OPTIONS = frozenset(ufunc._call.__kwdefaults__ or ())
+
+
+def _at_operand(op: str, b: ArrayLike, a: ndarray) -> ndarray:
+    """In `at` a Python number is not weak. It takes `a`'s dtype only if that changes no result."""
+    if type(b) not in _WEAK:
+        return convert.as_array(b, a.device)
+    if has_wide_integers(b):
+        if op == ("minimum" if b > 0 else "maximum"):
+            return convert.as_array(rounded(b, a)[0], a.device)
+        if a.dtype.kind not in "fc":
+            raise OverflowError(f"Python integer {b} is out of bounds for {a.dtype}")
+        b = float(b)
+    # Narrower integers would pick a narrower float for functions such as hypot.
+    if a.itemsize >= 4 and np.result_type(a.dtype, b) == a.dtype:
+        with np.errstate(all="ignore"):
+            narrow = np.asarray(b).astype(a.dtype)
+        b = narrow if narrow.item() == b else b
+    return convert.as_array(b, a.device)
+
+
+def as_operands(name: str, *values: ArrayLike) -> list[ndarray]:
+    """The operands of one of NumPy's ufuncs as arrays, in the dtypes that it computes in."""
+    rules, operands, device = getattr(np, name), weak_operands(values), convert.device_of(*values)
+    takes = rules.resolve_dtypes((*map(_kind, operands), *[None] * rules.nout))
+    return [convert.as_array(x, device) for x in map(_converted, operands, takes)]
+
+
+def weak_operands(values: Sequence[ArrayLike]) -> list[Any]:
+    """Arrays, apart from Python's numbers, which take the dtype of what they meet."""
+    device = convert.device_of(*values)
+    return [x if type(x) in _WEAK else convert.as_array(x, device) for x in values]
+
+
+def _kind(operand: Any) -> Any:
+    return operand.dtype if isinstance(operand, ndarray) else type(operand)
+
+
+def _converted(operand: Any, dtype: DType) -> Any:
+    if not isinstance(operand, ndarray):
+        if type(operand) is int or np.can_cast(type(operand), dtype, "same_kind"):
+            return dtype.type(operand)
+        with np.errstate(all="ignore"):  # an unsafe cast, which is that of an array
+            return np.asarray(operand).astype(dtype)[()]
+    writes.warn_if_discarding(operand.dtype, dtype)
+    return operand if operand.dtype == dtype else primitives.cast(operand, as_dtype(dtype))
+
+
+@cache
+def _signature(operand_count: int) -> inspect.Signature:
+    _, _, out, *options = inspect.signature(ufunc._call).parameters.values()
+    names = ["x"] if operand_count == 1 else ["x1", "x2"]
+    operands = [inspect.Parameter(name, out.POSITIONAL_ONLY) for name in names]
+    return inspect.Signature([*operands, out.replace(kind=out.POSITIONAL_OR_KEYWORD), *options])
