@@ -70,8 +70,8 @@ def lower_limits(device, altered):
 def either_form(request, device, monkeypatch):
     """Runs a test with the tuned kernels, and again with the portable forms alone."""
     if request.param == "portable":
-        monkeypatch.setattr(device, "_runs_tuned_kernels", False)
-    elif not device._runs_tuned_kernels:
+        monkeypatch.setattr(device, "_runs_custom_kernels", False)
+    elif not device._runs_custom_kernels:
         pytest.skip("this back end has no tuned kernels")
 
 

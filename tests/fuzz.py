@@ -39,7 +39,7 @@ _CHOICES = {
     "DEAR_COPY_BYTES": [64],
     "portable": [True],
     "LARGE": [0],
-    "KERNEL_COST": [16, 60],
+    "KERNEL_SIZE": [16, 60],
     "PENDING_NODES": [9, 16],
 }
 # The choices that are made for very large arrays on hardware.
@@ -47,10 +47,9 @@ _AS_IF_LARGE = {
     "software": False,
     "LARGE": 0,
     "_FAR_BYTES": 0,
-    "_GROUPS_WITH_TURNS": 1,
+    "_COARSENED_GROUPS": 1,
     "_SMALL_OPERAND": 0,
 }
-_OWNERS = {name: owner for owner in (heuristics, flush) for name in vars(owner)}
 _HANDLERS = {"raises": give_up, "flushes": flush.backlog.flush}
 _ASKING = ("read", "evaluate", "flush")
 _SEEDS_PER_TASK = 10
@@ -76,9 +75,9 @@ def _under(conditions):
         if lowered:
             stack.enter_context(patch.object(device._context, "limits", limits))
         if conditions.get("portable"):
-            stack.enter_context(patch.object(device, "_runs_tuned_kernels", False))
-        for name in conditions.keys() & _OWNERS.keys():
-            stack.enter_context(patch.object(_OWNERS[name], name, conditions[name]))
+            stack.enter_context(patch.object(device, "_runs_custom_kernels", False))
+        for name in conditions.keys() & vars(heuristics).keys():
+            stack.enter_context(patch.object(heuristics, name, conditions[name]))
         # Plans depend on the conditions. Programs are kept by their source, so they can stay.
         plans.clear()
         stack.callback(plans.clear)

@@ -109,7 +109,7 @@ def test_views_writes_and_late_reads(cramped, altered, lower_limits):
     if cramped:
         lower_limits(buffers=4, groups=2)
         altered(heuristics, "LARGE", 0)
-        altered(heuristics, "KERNEL_COST", 16)
-        altered(flush, "PENDING_NODES", 12)
+        altered(heuristics, "KERNEL_SIZE", 16)
+        altered(heuristics, "PENDING_NODES", 12)
         flush.backlog.flush()
     run_state_machine_as_test(Arrays, settings=settings(stateful_step_count=20))

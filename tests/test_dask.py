@@ -8,7 +8,7 @@ import pytest
 
 import glarray as gl
 from glarray._engine.device import default_device
-from glarray._graph.node import Kind
+from glarray._graph.ops import MATERIALIZED
 from tests.support import assert_same, sample
 
 dask = pytest.importorskip("dask")
@@ -41,7 +41,7 @@ def expected(program):
 
 
 def is_computed(x):
-    return isinstance(x, gl.ndarray) and x._storage.node.form.kind is Kind.STORED
+    return isinstance(x, gl.ndarray) and x._storage.node.signature.op is MATERIALIZED
 
 
 @pytest.mark.parametrize(

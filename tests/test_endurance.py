@@ -9,6 +9,7 @@ import pytest
 
 import glarray as gl
 from glarray._engine import cache, flush
+from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
 ROUNDS = 10
@@ -20,7 +21,7 @@ def sizes(quick, full):
 
 def footprint():
     """The backlog comes and goes by design, so it is left out."""
-    assert len(flush.backlog.recent) <= 2 * flush.PENDING_NODES
+    assert len(flush.backlog.recent) <= 2 * heuristics.PENDING_NODES
     flush.backlog.flush()
     gc.collect()
     stats = gl.stats()
@@ -39,7 +40,7 @@ def assert_level(run_round, host_blocks=3000):
     # A cut that falls in a new place adds a plan, and the cache of those is bounded.
     new_plans = min((gl.stats() - before).plans, 3)
     assert blocks < host_blocks + 30_000 * new_plans and in_use <= 0 and pooled < 1 << 20
-    assert len(cache.plans) <= cache.KEPT_PLANS
+    assert len(cache.plans) <= heuristics.CACHED_PLANS
     return gl.stats() - before
 
 
@@ -102,7 +103,7 @@ def test_eight_threads_on_shared_arrays(count):
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(work, range(8), [n * steps] * 8))
         # How threads interleave decides which plans there are, so their number is only bounded.
-        assert len(cache.plans) <= cache.KEPT_PLANS
+        assert len(cache.plans) <= heuristics.CACHED_PLANS
         cache.plans.clear()
 
     assert_level(run_round)

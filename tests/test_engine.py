@@ -9,6 +9,7 @@ import pytest
 import glarray as gl
 from glarray._engine import flush
 from glarray._gl import window_system
+from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
 
@@ -54,7 +55,7 @@ def test_a_new_shape_compiles_nothing():
 
 @pytest.mark.parametrize("extra_steps", [0, 4, 16])
 def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps, altered):
-    altered(flush, "PENDING_NODES", 100)
+    altered(heuristics, "PENDING_NODES", 100)
     flush.backlog.flush()
 
     def run(xp, x, v, steps):
@@ -77,19 +78,19 @@ def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps, altered)
 
 
 def test_a_chain_that_is_never_read_stays_short(altered):
-    altered(flush, "PENDING_NODES", 100)
+    altered(heuristics, "PENDING_NODES", 100)
     flush.backlog.flush()
     x, total = gl.arange(4), gl.zeros(4, int)
     for _ in range(500):
         total = total + x
-        assert len(flush.backlog.recent) <= 2 * flush.PENDING_NODES
+        assert len(flush.backlog.recent) <= 2 * heuristics.PENDING_NODES
         gl.evaluate(x + 1)
     assert "add x500" not in gl.explain(total)
     assert total.tolist() == [0, 500, 1000, 1500]
 
 
 def test_pending_work_does_not_pin_uploads_without_bound(altered):
-    altered(flush, "PINNED_BYTES", 1 << 20)
+    altered(heuristics, "PINNED_BYTES", 1 << 20)
     chunk, total = np.ones(1 << 16, "float32"), 0
     before = gl.stats()
     for _ in range(100):

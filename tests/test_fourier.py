@@ -65,7 +65,7 @@ def test_a_long_prime_length():
 def test_the_two_forms_agree(device, monkeypatch):
     x = gl.asarray(sample((7, 4096), "float32"))
     shared = np.asarray(gl.fft.rfft(x))
-    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
+    monkeypatch.setattr(device, "_runs_custom_kernels", False)
     assert_same(gl.fft.rfft(x), shared, atol=4 * np.finfo("float32").eps * abs(shared).max())
 
 
@@ -91,7 +91,7 @@ def test_a_nan_stays_in_its_row():
 
 
 def test_real_rows_take_one_kernel_for_every_length(device):
-    if not device._runs_tuned_kernels:
+    if not device._runs_custom_kernels:
         pytest.skip("this back end has no tuned kernels")
     check(lambda xp, x: xp.fft.rfft(x), sample((3, 4096), "float32"), atol=1e-3)
     change = check(lambda xp, x: xp.fft.rfft(x), sample((9, 512), "float32"), atol=1e-3)

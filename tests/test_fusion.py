@@ -116,18 +116,18 @@ def as_on_a_gpu(altered, lower_limits):
     lower_limits(software=False)
     altered(heuristics, "LARGE", 0)
     altered(heuristics, "_FAR_BYTES", 0)
-    altered(heuristics, "_GROUPS_WITH_TURNS", 1)
+    altered(heuristics, "_COARSENED_GROUPS", 1)
     altered(heuristics, "_SMALL_OPERAND", 0)
 
 
 @pytest.mark.compute
 @pytest.mark.parametrize("program", [lambda xp, x: x * 2 + x.T[0, 0], stencil_step])
-def test_a_group_takes_several_turns(program, as_on_a_gpu):
+def test_a_coarsened_group_does_the_work_of_several(program, as_on_a_gpu):
     x = sample((203, 96), "float32")
     check(program, x, rtol=1e-5, atol=1e-6)
     (kernel,) = kernels_for(program(gl, gl.asarray(x)))
-    positions_in_one_turn = kernel.groups * GROUP_SIZE * kernel.spec.loops[0].lanes
-    assert positions_in_one_turn < x.size <= positions_in_one_turn * kernel.words[kernel.spec.turns]
+    uncoarsened = kernel.groups * GROUP_SIZE * kernel.spec.loops[0].lanes
+    assert uncoarsened < x.size <= uncoarsened * kernel.words[kernel.spec.coarsening]
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])

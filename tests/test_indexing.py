@@ -5,6 +5,7 @@ from hypothesis.extra import numpy as hnp
 
 import glarray as gl
 from glarray._engine import flush
+from glarray._schedule import heuristics
 from tests import strategies
 from tests.support import DTYPES, assert_same, check, sample
 
@@ -92,7 +93,7 @@ def test_an_index_that_is_stored_already(altered):
         return x
 
     check(program, np.zeros((9, 4), "int32"), np.array([7, 2], "uint32"))
-    altered(flush, "PENDING_NODES", 9)
+    altered(heuristics, "PENDING_NODES", 9)
     flush.backlog.flush()
     with gl.no_downloads():
         x = gl.zeros(5000, int)

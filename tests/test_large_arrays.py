@@ -97,12 +97,12 @@ def test_what_needs_a_whole_array_at_once_is_refused_at_the_call(lower_limits):
 def test_a_long_tuned_kernel_is_spread_over_dispatches(altered):
     a = np.round(9 * sample((700, 40), "float32"))
     whole = check(lambda xp, a: a @ a.T, a)
-    altered(heuristics, "LONG_EFFORT", 1e6)
+    altered(heuristics, "LONGEST_DISPATCH", 1e6)
     assert check(lambda xp, a: a @ a.T, a).dispatches > whole.dispatches + 2
 
 
 def test_long_kernels_are_spread_over_dispatches(altered):
-    altered(heuristics, "LONG_EFFORT", 1e6)
+    altered(heuristics, "LONGEST_DISPATCH", 1e6)
     change = check(lambda xp, x: xp.sum(x[:, None] * x, axis=1), sample(1500, "int32"))
     assert change.dispatches >= 4
 

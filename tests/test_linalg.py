@@ -7,6 +7,7 @@ import glarray as gl
 from glarray._engine import flush
 from glarray._routines.linalg.factorizations import jacobi, loops, panels
 from glarray._routines.linalg.factorizations.elimination import eliminate
+from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
 pytestmark = pytest.mark.numeric
@@ -181,7 +182,7 @@ def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device,
         return gl.linalg.solve(a, b), gl.linalg.cholesky(positive), upper
 
     tuned = results()
-    monkeypatch.setattr(device, "_runs_tuned_kernels", False)
+    monkeypatch.setattr(device, "_runs_custom_kernels", False)
     for got, want in zip(tuned, results(), strict=True):
         assert_same(got, want)
 
@@ -279,7 +280,7 @@ def test_multi_dot_takes_the_cheap_order():
 
 
 def test_a_loop_is_recorded_whole_when_a_flush_is_due_and_spares_its_inputs(monkeypatch):
-    monkeypatch.setattr(flush, "PENDING_NODES", 9)
+    monkeypatch.setattr(heuristics, "PENDING_NODES", 9)
     flush.backlog.flush()
 
     def body(k, total):

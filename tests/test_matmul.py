@@ -29,7 +29,7 @@ def tiles_for_all(monkeypatch):
 
 @pytest.fixture(params=tiled_matmul._TILINGS, ids=lambda tiling: f"tile{tiling.extent}")
 def each_tiling(request, device, monkeypatch, tiles_for_all):
-    if not device._runs_tuned_kernels:
+    if not device._runs_custom_kernels:
         pytest.skip("this back end has no tuned kernels")
     monkeypatch.setattr(tiled_matmul, "_TILINGS", [request.param])
 
@@ -85,7 +85,7 @@ def test_tiles_are_for_large_matrices_only(device):
     def product(*shapes):
         return gl.matmul(*(gl.ones(shape, "float32") for shape in shapes))
 
-    assert uses_tiles(product((512, 512), (512, 512))) == device._runs_tuned_kernels
+    assert uses_tiles(product((512, 512), (512, 512))) == device._runs_custom_kernels
     assert not uses_tiles(product((64, 64), (64, 64)))
     assert not uses_tiles(product((8192, 8192), (8192,)))
     assert not uses_tiles(product((1 << 16, 8, 8), (1 << 16, 8, 8)))

@@ -7,6 +7,7 @@ import pytest
 
 import glarray as gl
 from glarray._engine import flush
+from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
 MEBIBYTE = 1 << 20
@@ -65,7 +66,7 @@ def test_an_automatic_flush_passes_over_what_does_not_fit(rows, allow):
     row = v[0] * 2
     held = v @ v.T
     derived = held + 1
-    multiples = [row * k for k in range(2 * flush.PENDING_NODES + 100)]
+    multiples = [row * k for k in range(2 * heuristics.PENDING_NODES + 100)]
     assert gl.explain(multiples[0]).startswith("0 kernels")
     assert_same(multiples[-1], np.full(64, 2 * (len(multiples) - 1), "float32"))
     with pytest.raises(MemoryError):

@@ -9,13 +9,12 @@ from pathlib import Path
 import pytest
 
 import glarray as gl
-from glarray._kernels.library import Library, library
+from glarray._kernels.library import library, parse
 
 PACKAGE = Path(gl.__file__).parent
 # From the bottom up. The public modules, and what serves them, lie above all of these.
 LAYERS = "_graph _gl _kernels _schedule _engine _array _routines _binding _interop".split()
 PURE = {"_kernels", "_schedule"}
-STILL_CIRCULAR = {"_engine", "_gl", "_graph", "_kernels", "_schedule"}
 # Only stored pickles import these.
 FORMER = {"glarray._api", "glarray._numpy", "glarray._array.fallback", "glarray._array.methods"}
 # The class's declarations name the types of `x.flat` and `x.flags`, which hold an array.
@@ -61,8 +60,13 @@ def test_imports_point_down():
 
 
 def test_no_files_import_each_other_in_a_circle():
-    checked = {module for module in MODULES if layer_of(module) not in STILL_CIRCULAR}
-    TopologicalSorter({module: imports(module) & checked for module in checked}).prepare()
+    TopologicalSorter({module: imports(module) & MODULES for module in MODULES}).prepare()
+
+
+def test_reference_counts_are_read_in_one_place():
+    assert [name for name in MODULES if "getrefcount" in SOURCES[name]] == [
+        "glarray._graph.liveness"
+    ]
 
 
 def test_no_layer_looks_up_a_module_by_name():
@@ -108,10 +112,10 @@ def test_routines_declare_what_they_use_and_nothing_else():
 
 def test_linking_sorts_and_leaves_out_the_unused():
     text = "// @routine top\n// @needs base\nT\n// @routine base\nB\n// @routine other\nO\n"
-    assert Library([text]).link(["top"]).split() == ["B", "T"]
+    assert parse([text]).link(["top"]).split() == ["B", "T"]
 
 
 def test_a_cycle_is_an_error():
     text = "// @routine a\n// @needs b\nA\n// @routine b\n// @needs a\nB\n"
     with pytest.raises(ValueError, match="cycle"):
-        Library([text]).link(["a"])
+        parse([text]).link(["a"])

@@ -45,7 +45,7 @@ def test_bytes_go_to_a_gl_buffer_and_back(device, start, nbytes, offset):
     def there_and_back(context):
         with scratch(context, offset + nbytes + 3) as buffer:
             buffer.clear()
-            to_gl_buffer(context, x._storage.node.data, start, nbytes, buffer, offset)
+            to_gl_buffer(context, x._storage.node.buffer, start, nbytes, buffer, offset)
             assert_same(np.frombuffer(buffer.read(), "uint8"), np.pad(wanted, (offset, 3)))
             context.read(from_gl_buffer(context, buffer, offset, nbytes), 0, back)
 

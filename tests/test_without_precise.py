@@ -7,7 +7,7 @@ import pytest
 
 import glarray as gl
 from glarray._gl import shaders
-from glarray._graph.ops import OPS
+from glarray._graph.functions import FUNCTIONS
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.library import library
 from glarray._kernels.opaque import hide_operands
@@ -83,7 +83,7 @@ def test_drivers_with_precise_get_the_code_as_it_is():
 def test_every_ops_routine_compiles(device):
     """So that none can use a built-in or an implicit conversion that GLSL 330 lacks."""
     types = [suffix(dtype) for dtype in device.dtypes]
-    ops = [*OPS, "encode", "decode", *(f"cast_{source}" for source in types)]
+    ops = [*FUNCTIONS, "encode", "decode", *(f"cast_{source}" for source in types)]
     names = {f"{form}{op}_{last}" for form in ("", "bytes_") for op in ops for last in types}
     code = library().link(names & library().routines.keys())
     assert "random_binomial_f32" in code

@@ -10,7 +10,7 @@ from glarray._array.core import ndarray
 from glarray._engine.device import Device, default_device, opened
 from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT32, DType, as_dtype, defaulted
-from glarray._graph.node import check_same_device
+from glarray._graph.ops import check_same_device
 
 # An overlay computes every part at every position, so more parts than this are joined in groups.
 _FUSED_PARTS = 4

@@ -8,12 +8,12 @@ from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.limits import GROUP_SIZE, TUNED_SHARED_BYTES
-from glarray._graph.node import Form, Kind, Tuned, TunedSpec
+from glarray._graph.limits import CUSTOM_SHARED_BYTES, GROUP_SIZE
+from glarray._graph.ops import CustomKernel, CustomSpec, OpSignature
 
 
 def available(device: Device) -> bool:
-    return device._runs_tuned_kernels and device.limits.shared_bytes >= TUNED_SHARED_BYTES
+    return device._runs_custom_kernels and device.limits.shared_bytes >= CUSTOM_SHARED_BYTES
 
 
 def launch(
@@ -45,7 +45,7 @@ def launch(
     if isinstance(result, ndarray):
         operands.insert(0, primitives.copied(result))
         result = result.dtype, result.shape
-    spec = TunedSpec(
+    spec = CustomSpec(
         routine,
         tuple([glsl for _, glsl in inputs]),
         result_type,
@@ -54,11 +54,11 @@ def launch(
         tuple((defines or {}).items()),
         group_size,
     )
-    detail = Tuned(spec, tuple(parameters.values()), groups, cost)
+    kernel = CustomKernel(spec, tuple(parameters.values()), groups, cost)
     layout = dense(operands[0].device, *result)
     widest = max(map(_bytes_reached, [layout, *[array._layout for array in operands]]))
     layout.device.limits.check_reach(widest)
-    return primitives.derive(Kind.TUNED, routine, layout, operands, detail)
+    return primitives.derive(kernel, layout, operands)
 
 
 @lru_cache(CACHE_SIZE)
@@ -75,20 +75,22 @@ def cached_launch(launch: Callable[..., ndarray]) -> Callable[..., ndarray]:
     """
 
     @lru_cache(CACHE_SIZE)
-    def forms(*_layouts: Layout, **_arguments: Hashable) -> list[Form]:
+    def signatures(*_layouts: Layout, **_arguments: Hashable) -> list[OpSignature]:
         return []
 
     @wraps(launch)
     def again(*arrays: ndarray, **arguments: Hashable) -> ndarray:
-        known = forms(*[x._layout for x in arrays], **arguments)
+        known = signatures(*[x._layout for x in arrays], **arguments)
         nodes, offsets = tuple([x._storage.node for x in arrays]), [x._offset for x in arrays]
         if known:
             return primitives.recorded(known[0], nodes, tuple(offsets) if any(offsets) else ())
         result = launch(*arrays, **arguments)
         node = result._storage.node
-        form = node.form
-        if form.kind is Kind.TUNED and node.inputs == nodes:  # another thread may have computed it
-            known.append(form)
+        signature = node.signature
+        if (
+            isinstance(signature.op, CustomKernel) and node.inputs == nodes
+        ):  # another thread may have computed it
+            known.append(signature)
         return result
 
     return again

@@ -11,7 +11,8 @@ from glarray._engine.transfer import download, upload
 from glarray._gl.process import is_forked_child
 from glarray._graph.dtypes import DType, as_dtype, defaulted
 from glarray._graph.layout import dense
-from glarray._graph.node import Kind, Storage, leaf, stored_form
+from glarray._graph.node import Storage, leaf
+from glarray._graph.ops import MATERIALIZED, materialized_signature
 
 DLPACK_HOST = (1, 0)
 """DLPack's kDLCPU. It has no device type for OpenGL, so data is exchanged in host memory."""
@@ -96,7 +97,7 @@ def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
     if type(storage) is Mirrored and not readback:
         return storage.read()
     node = storage.node
-    in_memory = x._layout.contiguous and node.form.kind is Kind.STORED
+    in_memory = x._layout.contiguous and node.signature.op is MATERIALIZED
     if not in_memory and not primitives.is_whole(x, node):
         x = primitives.copied(x)
         node = x._storage.node
@@ -119,7 +120,9 @@ def _unpickle(version: int, data: np.ndarray, scalar: bool) -> ndarray:
     if is_forked_child():
         # A pool's worker dies if a task fails to unpickle, and its parent then waits for ever. This
         # array has no data, and raises when that is needed.
-        x = primitives.whole(leaf(stored_form(dense(opened[0], as_dtype(data.dtype), data.shape))))
+        x = primitives.whole(
+            leaf(materialized_signature(dense(opened[0], as_dtype(data.dtype), data.shape)))
+        )
     else:
         x = from_host(data, None, default_device())
     return primitives.as_scalar(x) if scalar else x

@@ -36,7 +36,7 @@ def unary(name: str, x: Any) -> ndarray:
     if not recipe.direct:
         return record(recipe, x)
     offsets = (x._offset,) if x._offset else ()
-    return recorded(recipe.form, (x._storage.node,), offsets, recipe.access)
+    return recorded(recipe.signature, (x._storage.node,), offsets, recipe.access)
 
 
 def operate(name: str, a: Any, b: Any) -> ndarray:
@@ -48,7 +48,9 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
         if not recipe.direct:
             return _by_values(recipe, a, b)
         offsets = (a._offset, b._offset) if a._offset or b._offset else ()
-        return recorded(recipe.form, (a._storage.node, b._storage.node), offsets, recipe.access)
+        return recorded(
+            recipe.signature, (a._storage.node, b._storage.node), offsets, recipe.access
+        )
     if second in SCALAR_TYPES:
         recipe, x, scalar = recipe_for(name, a._layout, second), a, b
     elif first in SCALAR_TYPES:
@@ -95,9 +97,9 @@ def binary(name: str, a: Any, b: Any) -> ndarray:
 
 
 def _by_values(recipe: Recipe, a: Any, b: Any) -> ndarray:
-    if recipe.form.name == "pow":
+    if recipe.signature.op.name == "pow":
         return _power(recipe, a, b)
-    if recipe.form.name in COMPARISONS and _is_integer(a) and _is_integer(b):
+    if recipe.signature.op.name in COMPARISONS and _is_integer(a) and _is_integer(b):
         return _compare_integers(recipe, a, b)
     return record(recipe, a, b)
 
@@ -107,7 +109,7 @@ def where(condition: Any, a: Any, b: Any) -> ndarray:
         recipe = recipe_for("where", condition._layout, a._layout, b._layout)
         if recipe.direct and not (condition._offset or a._offset or b._offset):
             inputs = condition._storage.node, a._storage.node, b._storage.node
-            return recorded(recipe.form, inputs, ())
+            return recorded(recipe.signature, inputs, ())
     recipe, operands = prepare("where", condition, a, b)
     result = record(recipe, *operands)
     result._access = WRITABLE
@@ -119,7 +121,7 @@ def _is_integer(value: Any) -> bool:
 
 
 def _power(recipe: Recipe, base: Any, exponent: Any) -> ndarray:
-    result = recipe.form.result
+    result = recipe.signature.result
     if type(exponent) is int:
         words_of(exponent, result.dtype)  # which raises if the dtype cannot hold it
     if result.dtype.kind == "i" and result.size and _has_negative(exponent):
@@ -139,7 +141,7 @@ def _has_negative(value: Any) -> bool:
 
 def _compare_integers(recipe: Recipe, a: Any, b: Any) -> ndarray:
     """NumPy compares integers by value, even where no dtype holds both."""
-    name, takes, result = recipe.form.name, recipe.form.detail, recipe.form.result
+    name, takes, result = recipe.signature.op.name, recipe.takes, recipe.signature.result
     compare = COMPARISONS[name]
     for value, dtype in zip((a, b), takes, strict=True):
         if type(value) is int and not np.iinfo(dtype).min <= value <= np.iinfo(dtype).max:

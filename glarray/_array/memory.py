@@ -2,7 +2,6 @@
 
 import math
 import operator
-import sys
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import DType, as_dtype, real_dtype
 from glarray._graph.layout import Layout, Shape
+from glarray._graph.liveness import is_sole_holder
 
 _BYTE = as_dtype("uint8")
 _FLAG_LETTERS = {
@@ -134,7 +134,7 @@ def base(x: ndarray) -> ndarray | None:
     node = x._storage.node
     if x._access == SCALAR or primitives.is_whole(x, node):
         return None
-    return views.view(x, node.form.result, 0)
+    return views.view(x, node.signature.result, 0)
 
 
 def converted(x: ndarray, dtype: DType, order: str | None, copy: bool) -> ndarray:
@@ -256,7 +256,7 @@ def resize(x: ndarray, extents: Any, refcheck: bool) -> None:
         return set_shape(x, primitives.reshaped(x, shape))
     if x.base is not None:
         raise ValueError("cannot resize this array: it does not own its data")
-    if refcheck and sys.getrefcount(x._storage) > 2:  # its own reference, and this call's
+    if refcheck and not is_sole_holder(x, "_storage"):
         raise ValueError("cannot resize an array that references or is referenced by another array")
     zeros = primitives.constant(0, x.dtype, (math.prod(shape),), x.device)
     kept = primitives.reshaped(x, (x.size,))[: zeros.size]

@@ -4,7 +4,7 @@ Arguments are already valid here. Every function returns an array with a new sto
 """
 
 import itertools
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -17,16 +17,17 @@ from glarray._engine.flush import backlog
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
-from glarray._graph.node import (
-    Form,
-    Kind,
-    Node,
-    Storage,
-    cell_of,
-    constant_form,
-    constant_node,
-    form_of,
-    leaf,
+from glarray._graph.node import Node, Storage, cell_of, constant_node, leaf
+from glarray._graph.ops import (
+    GATHER,
+    IOTA,
+    Op,
+    OpSignature,
+    Overlay,
+    Roll,
+    constant_signature,
+    map_op,
+    signature_of,
 )
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
@@ -35,7 +36,7 @@ _serials = itertools.count(1)
 
 
 def whole(node: Node, layout: Layout | None = None) -> ndarray:
-    return array_of(cell_of(node), layout or node.form.result)
+    return array_of(cell_of(node), layout or node.signature.result)
 
 
 def as_scalar(x: ndarray) -> ndarray:
@@ -46,24 +47,24 @@ def as_scalar(x: ndarray) -> ndarray:
 
 
 def constant(value: Any, dtype: DType, shape: Shape, device: Device) -> ndarray:
-    return whole(constant_node(constant_form(dense(device, dtype, shape)), words_of(value, dtype)))
+    return whole(
+        constant_node(constant_signature(dense(device, dtype, shape)), words_of(value, dtype))
+    )
 
 
 def iota(count: int, device: Device) -> ndarray:
     """0, 1, 2, ... as uint32."""
     if not count:
         return constant(0, UINT32, (0,), device)
-    return whole(leaf(form_of(Kind.IOTA, "iota", dense(device, UINT32, (count,)))))
+    return whole(leaf(signature_of(IOTA, dense(device, UINT32, (count,)))))
 
 
-def derive(
-    kind: Kind, name: str, result: Layout, operands: Sequence[ndarray], detail: Hashable = None
-) -> ndarray:
-    form = form_of(kind, name, result, tuple(map(_LAYOUT, operands)), detail)
+def derive(op: Op, result: Layout, operands: Sequence[ndarray]) -> ndarray:
+    signature = signature_of(op, result, tuple(map(_LAYOUT, operands)))
     if not result.size:
         return constant(0, result.dtype, result.shape, result.device)
     offsets = tuple(map(_OFFSET, operands))
-    return recorded(form, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
+    return recorded(signature, tuple(map(_NODE, operands)), offsets if any(offsets) else ())
 
 
 def mapped(name: str, dtype: DType, *operands: ndarray) -> ndarray:
@@ -71,11 +72,11 @@ def mapped(name: str, dtype: DType, *operands: ndarray) -> ndarray:
     shape = layouts.broadcast_shapes(*(x.shape for x in operands))
     result = dense(operands[0].device, dtype, shape)
     spread = [views.broadcast(x, shape) for x in operands]
-    return derive(Kind.MAP, name, result, spread, tuple(x.dtype for x in operands))
+    return derive(map_op(name, tuple(x.dtype for x in operands)), result, spread)
 
 
 def recorded(
-    form: Form,
+    signature: OpSignature,
     inputs: tuple[Node, ...],
     offsets: tuple[int, ...],
     access: int = WRITABLE,
@@ -88,45 +89,51 @@ def recorded(
     if len(backlog.recent) >= backlog.review_at:
         backlog.review()
     node = Node()
-    node.form = form
+    node.signature = signature
     node.bits = bits
     node.inputs = inputs
     node.offsets = offsets
     node.serial = next(_serials)
     backlog.recent.append(ref(node))
-    if backlog.on_record:
-        backlog.on_record(node)
+    if backlog.observer:
+        backlog.observer.recorded(node)
     array = _allocate(ndarray)
     array._storage = cell = Storage()
     cell.node = node
-    array._layout = form.result
+    array._layout = signature.result
     array._offset = 0
     array._access = access
     return array
 
 
-def derive_from(form: Form, x: ndarray, access: int = WRITABLE) -> ndarray:
+def derive_from(signature: OpSignature, x: ndarray, access: int = WRITABLE) -> ndarray:
     """`derive` for a form with one operand that the caller has kept. The result is not empty."""
-    return recorded(form, (x._storage.node,), (x._offset,) if x._offset else (), access)
+    return recorded(signature, (x._storage.node,), (x._offset,) if x._offset else (), access)
 
 
 def is_whole(x: ndarray, node: Node) -> bool:
     """Whether an array is all of a node, in order."""
-    layout, full = x._layout, node.form.result
+    layout, full = x._layout, node.signature.result
     return layout.contiguous and layout.size == full.size and layout.dtype == full.dtype
 
 
 def cast(x: ndarray, dtype: DType) -> ndarray:
     """A C-ordered copy. Nodes never change, so the copy of a whole one is that node."""
-    form, node = _cast_form(x._layout, dtype), x._storage.node
+    signature, node = _cast_signature(x._layout, dtype), x._storage.node
     if dtype == x._layout.dtype and is_whole(x, node):
-        return whole(node, form.result)
-    return derive_from(form, x) if form.result.size else constant(0, dtype, x.shape, x.device)
+        return whole(node, signature.result)
+    return (
+        derive_from(signature, x)
+        if signature.result.size
+        else constant(0, dtype, x.shape, x.device)
+    )
 
 
 @lru_cache(CACHE_SIZE)
-def _cast_form(layout: Layout, dtype: DType) -> Form:
-    return form_of(Kind.MAP, "copy", dense(layout.device, dtype, layout.shape), (layout,), (dtype,))
+def _cast_signature(layout: Layout, dtype: DType) -> OpSignature:
+    return signature_of(
+        map_op("copy", (dtype,)), dense(layout.device, dtype, layout.shape), (layout,)
+    )
 
 
 def copied(x: ndarray) -> ndarray:
@@ -141,11 +148,11 @@ def reshaped(x: ndarray, shape: Shape) -> ndarray:
 
 def is_reachable(x: ndarray) -> bool:
     """Whether one binding holds all of the array's storage, as addresses from data require."""
-    return x.device.limits.binds(x._storage.node.form.result.nbytes)
+    return x.device.limits.binds(x._storage.node.signature.result.nbytes)
 
 
 def check_reachable(x: ndarray) -> None:
-    x.device.limits.check_reach(x._storage.node.form.result.nbytes)
+    x.device.limits.check_reach(x._storage.node.signature.result.nbytes)
 
 
 def gather(source: ndarray, offsets: ndarray) -> ndarray:
@@ -153,21 +160,21 @@ def gather(source: ndarray, offsets: ndarray) -> ndarray:
     result = dense(source.device, source.dtype, source.shape)
     check_reachable(source)
     operands = source, views.broadcast(offsets, source.shape)
-    return derive(Kind.GATHER, "gather", result, operands)
+    return derive(GATHER, result, operands)
 
 
 def rolled(x: ndarray, shifts: Shape) -> ndarray:
     """Each shift lies in the range of its axis."""
-    form = _roll_form(x._layout, shifts)
-    return derive_from(form, x) if form else copied(x)
+    signature = _roll_signature(x._layout, shifts)
+    return derive_from(signature, x) if signature else copied(x)
 
 
 @lru_cache(CACHE_SIZE)
-def _roll_form(layout: Layout, shifts: Shape) -> Form | None:
+def _roll_signature(layout: Layout, shifts: Shape) -> OpSignature | None:
     if not layout.size or not any(shifts):
         return None
     result = dense(layout.device, layout.dtype, layout.shape)
-    return form_of(Kind.ROLL, "roll", result, (layout,), shifts)
+    return signature_of(Roll(shifts), result, (layout,))
 
 
 def overlay(background: ndarray, value: ndarray, starts: Shape) -> ndarray:
@@ -177,15 +184,15 @@ def overlay(background: ndarray, value: ndarray, starts: Shape) -> ndarray:
         return copied(background)
     if over.shape == under.shape:
         return cast(value, under.dtype)
-    form, offsets = overlay_form(under, over, starts), (background._offset, value._offset)
+    signature, offsets = overlay_signature(under, over, starts), (background._offset, value._offset)
     inputs = background._storage.node, value._storage.node
-    return recorded(form, inputs, offsets if any(offsets) else ())
+    return recorded(signature, inputs, offsets if any(offsets) else ())
 
 
 @lru_cache(CACHE_SIZE)
-def overlay_form(background: Layout, value: Layout, starts: Shape) -> Form:
+def overlay_signature(background: Layout, value: Layout, starts: Shape) -> OpSignature:
     result = dense(background.device, background.dtype, background.shape)
-    return form_of(Kind.OVERLAY, "overlay", result, (background, value), starts)
+    return signature_of(Overlay(starts), result, (background, value))
 
 
 def as_type(x: ndarray, dtype: DType) -> ndarray:

@@ -14,7 +14,8 @@ from glarray._engine.device import default_device
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
-from glarray._graph.node import Form, Kind, Node, constant_form, constant_node, form_of
+from glarray._graph.node import Node, constant_node
+from glarray._graph.ops import OpSignature, constant_signature, map_op, signature_of
 
 # Python's numbers are weak: they take the dtype of the array that they meet.
 WEAK = (int, float, complex)
@@ -33,7 +34,15 @@ COMPARISONS = {
 class Recipe:
     """How to record an op for operands of certain layouts and scalar types."""
 
-    __slots__ = ("_scalars", "access", "direct", "form", "immediate", "immediate_dtype")
+    __slots__ = (
+        "_scalars",
+        "access",
+        "direct",
+        "immediate",
+        "immediate_dtype",
+        "signature",
+        "takes",
+    )
 
     def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
         arrays = [operand for operand in operands if isinstance(operand, Layout)]
@@ -45,24 +54,29 @@ class Recipe:
             for operand, dtype in zip(operands, takes, strict=True)
         ]
         spread = tuple(layouts.broadcast(layout, shape) for layout in given)
-        self.form = form_of(Kind.MAP, name, dense(device, result, shape), spread, tuple(takes))
-        self._scalars: list[Form] = [constant_form(layout) for layout in given]
+        self.signature = signature_of(
+            map_op(name, tuple(takes)), dense(device, result, shape), spread
+        )
+        self._scalars: list[OpSignature] = [constant_signature(layout) for layout in given]
+        self.takes = takes
         self.access = WRITABLE if shape else SCALAR
         # Whether nothing about the operands' values can call for another op or for an error.
         self.direct = (
-            self.form.result.size > 0
+            self.signature.result.size > 0
             and name != "pow"
             and not (name in COMPARISONS and {*takes} == {INT64, UINT64})
         )
         # The operators' way to record a lone scalar, which then needs no node of its own.
         if len(operands) == 2 and len(arrays) == 1:
             at = int(operands[0] is arrays[0])
-            self.immediate = form_of(Kind.MAP, name, self.form.result, spread, tuple(takes), at)
+            self.immediate = signature_of(
+                map_op(name, tuple(takes)), self.signature.result, spread, at
+            )
             self.immediate_dtype = takes[at]
 
     def scalar(self, position: int, value: Any) -> Node:
-        form = self._scalars[position]
-        return constant_node(form, words_of(value, form.result.dtype))
+        signature = self._scalars[position]
+        return constant_node(signature, words_of(value, signature.result.dtype))
 
 
 @lru_cache(CACHE_SIZE)
@@ -96,11 +110,11 @@ def record(recipe: Recipe, *operands: Any) -> ndarray:
         is_array = type(x) is ndarray
         inputs.append(x._storage.node if is_array else recipe.scalar(position, x))
         offsets.append(x._offset if is_array else 0)
-    result = recipe.form.result
+    result = recipe.signature.result
     if not result.size:
         return primitives.constant(0, result.dtype, result.shape, result.device)
     moved = tuple(offsets) if any(offsets) else ()
-    return recorded(recipe.form, tuple(inputs), moved, recipe.access)
+    return recorded(recipe.signature, tuple(inputs), moved, recipe.access)
 
 
 def apply(name: str, *values: Any) -> ndarray:

@@ -1,5 +1,6 @@
 """Recording reductions, in as many passes as their length calls for."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,10 +12,10 @@ from glarray._array.core import ndarray
 from glarray._array.primitives import as_type
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT64, DType
+from glarray._graph.functions import REDUCERS
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.limits import MAX_INDEX, Limits
-from glarray._graph.node import Form, Kind, Reduction, constant_form, form_of
-from glarray._graph.ops import FOLDS
+from glarray._graph.ops import OpSignature, Reduce, constant_signature, signature_of
 from glarray._schedule.heuristics import split_reduction
 
 _WIDEST_ITEM = 16
@@ -28,21 +29,23 @@ def reduce(
     layout = x._layout
     dtype = layout.dtype if dtype is None else dtype
     axes = tuple(range(len(layout.shape)) if axes is None else sorted(axes))
-    form, partials_axis = first_pass(name, layout, axes, dtype, layout.device._context.limits)
-    if form is None:
+    signature, partials_axis = first_pass(name, layout, axes, dtype, layout.device._context.limits)
+    if signature is None:
         if name.startswith("arg"):
             return _first_best(name, x, _positions(x, axes), axes)
         return reduce(name, halved(name, x, axes, dtype), axes, dtype)
-    if not form.operands:
-        result, value = form.result, FOLDS[name].of_nothing or 0
+    if not signature.operands:
+        result, value = signature.result, REDUCERS[name].identity or 0
         return primitives.constant(value, result.dtype, result.shape, x.device)
-    partial = primitives.derive_from(form, x)
+    partial = primitives.derive_from(signature, x)
     if not partials_axis:
         return partial
     if not name.startswith("arg"):
         return reduce(name, partial, partials_axis)
     values = dense(x.device, dtype, partial.shape)
-    extremes = form_of(Kind.REDUCE, name.removeprefix("arg"), values, form.operands, form.detail)
+    assert isinstance(signature.op, Reduce)
+    extreme = dataclasses.replace(signature.op, name=name.removeprefix("arg"))
+    extremes = signature_of(extreme, values, signature.operands)
     return _first_best(name, primitives.derive_from(extremes, x), partial, partials_axis)
 
 
@@ -62,25 +65,25 @@ def _first_best(name: str, values: ndarray, positions: ndarray, axes: Shape) -> 
 @lru_cache(CACHE_SIZE)
 def first_pass(
     name: str, layout: Layout, axes: Shape, dtype: DType, limits: Limits, longest: int | None = None
-) -> tuple[Form | None, Shape]:
-    """The form of the first pass, and the axes of its result that are still to be reduced.
+) -> tuple[OpSignature | None, Shape]:
+    """The signature of the first pass, and the axes of its result that are still to be reduced.
 
-    There is no form if neighbouring elements lie too far apart for one binding to hold two.
+    There is none if neighbouring elements lie too far apart for one binding to hold two.
     `longest`, a power of two, bounds the elements that go into one result.
     """
     finds_index = name.startswith("arg")
     length = math.prod(layout.shape[axis] for axis in axes)
-    if length == 0 and FOLDS[name].of_nothing is None:
+    if length == 0 and REDUCERS[name].identity is None:
         raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
     if length > MAX_INDEX and len(axes) > 1 and not finds_index and not layout.contiguous:
-        form, partials_axis = first_pass(name, layout, axes[-1:], dtype, limits, longest)
-        return form, (*(axis + (partials_axis == (0,)) for axis in axes[:-1]), *partials_axis)
+        signature, partials_axis = first_pass(name, layout, axes[-1:], dtype, limits, longest)
+        return signature, (*(axis + (partials_axis == (0,)) for axis in axes[:-1]), *partials_axis)
 
     kept = [axis for axis in range(len(layout.shape)) if axis not in axes]
     shape = [layout.shape[axis] for axis in kept]
     result = dense(layout.device, INT64 if finds_index else dtype, tuple(shape))
     if layout.size == 0 or (finds_index and length == 1):
-        return constant_form(result), ()
+        return constant_signature(result), ()
     operand = layouts.permute(layout, [*kept, *axes])
     if not axes:
         operand = operand.restrided((*operand.shape, 1), (*operand.strides, 0))
@@ -94,13 +97,13 @@ def first_pass(
     if reachable < span:
         span = 1 << reachable.bit_length() - 1
         threads_per_row = min(threads_per_row, span)
-    reduction = Reduction(rank, dtype, span, threads_per_row)
+    reduction = Reduce(name, rank, dtype, span, threads_per_row)
     partials_axis = ()
     if length > reduction.span:
-        partials_axis = (len(shape) if reduction.team > 1 else 0,)
+        partials_axis = (len(shape) if reduction.threads_per_row > 1 else 0,)
         shape.insert(partials_axis[0], -(-length // reduction.span))
         result = dense(layout.device, result.dtype, tuple(shape))
-    return form_of(Kind.REDUCE, name, result, (operand,), reduction), partials_axis
+    return signature_of(reduction, result, (operand,)), partials_axis
 
 
 def _reachable(operand: Layout, rank: int, limits: Limits) -> int:
@@ -130,4 +133,4 @@ def halved(name: str, x: ndarray, axes: Shape, dtype: DType) -> ndarray:
     extent = x.shape[axis]
     low, high = (views.sliced(x, axis, start, start + extent // 2) for start in (0, extent // 2))
     odd_one = views.sliced(x, axis, extent - extent % 2, extent)
-    return convert.joined([recipes.apply(FOLDS[name].op, low, high), odd_one], axis, dtype)
+    return convert.joined([recipes.apply(REDUCERS[name].function, low, high), odd_one], axis, dtype)

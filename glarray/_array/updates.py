@@ -7,7 +7,8 @@ from glarray._array.core import ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
-from glarray._graph.node import Form, Kind, Node
+from glarray._graph.node import Node
+from glarray._graph.ops import UPDATE, OpSignature, Scatter
 
 
 def try_write(old: Node, target: ndarray, value: ndarray) -> bool:
@@ -26,28 +27,28 @@ def try_write(old: Node, target: ndarray, value: ndarray) -> bool:
 
 def _overwritten(target: ndarray, value: ndarray) -> Node:
     old, new = target._storage.node, value._storage.node
-    full = old.form.result
-    if target._layout is full is value._layout is new.form.result:
+    full = old.signature.result
+    if target._layout is full is value._layout is new.signature.result:
         return new
     # Most of the array is replaced in one fusable pass. Less of it is replaced in place.
     most = 2 * target._layout.size >= full.size and target._layout.dtype == full.dtype
     if most and (boxed := _as_overlay(full, target._layout, target._offset, value._layout)):
-        form, laid, moved = boxed
+        signature, laid, moved = boxed
         offset = value._offset + moved
-        if form is None:
+        if signature is None:
             return primitives.cast(views.view(value, laid, offset), full.dtype)._storage.node
-        return primitives.recorded(form, (old, new), (0, offset) if offset else ())._storage.node
+        return primitives.recorded(
+            signature, (old, new), (0, offset) if offset else ()
+        )._storage.node
     if not target.device.limits.cooperative:
         return _gathered_back(target, None, value)
-    return primitives.derive(
-        Kind.UPDATE, "update", full, [target, _apart(value, target)]
-    )._storage.node
+    return primitives.derive(UPDATE, full, [target, _apart(value, target)])._storage.node
 
 
 @lru_cache(CACHE_SIZE)
 def _as_overlay(
     full: Layout, target: Layout, offset: int, value: Layout
-) -> tuple[Form | None, Layout, int] | None:
+) -> tuple[OpSignature | None, Layout, int] | None:
     """The overlay, or None for all of the array; the value in its shape; that view's move."""
     backwards = [axis for axis, stride in enumerate(target.strides) if stride < 0]
     order = sorted(range(len(target.shape)), key=lambda axis: -abs(target.strides[axis]))
@@ -60,7 +61,7 @@ def _as_overlay(
     if not box or not laid:
         return None
     background = dense(full.device, full.dtype, box.whole)
-    return primitives.overlay_form(background, laid, box.starts), laid, moved
+    return primitives.overlay_signature(background, laid, box.starts), laid, moved
 
 
 def _apart(value: ndarray, target: ndarray) -> ndarray:
@@ -75,8 +76,8 @@ def record_scatter(target: ndarray, offsets: ndarray, value: ndarray, combine: s
         return
     primitives.check_reachable(target)
     operands = target, _apart(value, target), _apart(offsets, target)
-    full = target._storage.node.form.result
-    scattered = primitives.derive(Kind.SCATTER, "scatter", full, operands, combine)
+    full = target._storage.node.signature.result
+    scattered = primitives.derive(Scatter(combine), full, operands)
     target._storage.node = scattered._storage.node
 
 
@@ -95,7 +96,7 @@ def mark_addresses(addresses: ndarray, size: int) -> ndarray:
 def _gathered_back(target: ndarray, offsets: ndarray | None, value: ndarray) -> Node:
     """A write for kernels that cannot choose where they write: each element fetches its own."""
     device, node = target.device, target._storage.node
-    size = -(-node.form.result.nbytes // target.itemsize)
+    size = -(-node.signature.result.nbytes // target.itemsize)
     steps = layouts.strided(device, UINT32, target.shape, target._layout.strides)
     addresses = views.view(primitives.iota(size, device), steps, 0) + target._offset
     if offsets is not None:

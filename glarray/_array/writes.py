@@ -15,7 +15,8 @@ from glarray._array.core import READ_ONLY, SCALAR, array_of, ndarray
 from glarray._array.updates import mark_addresses, record_scatter, try_write
 from glarray._graph.dtypes import UINT32, DType
 from glarray._graph.layout import Shape
-from glarray._graph.node import cell_of, check_same_device
+from glarray._graph.node import cell_of
+from glarray._graph.ops import check_same_device
 
 
 def check_writable(target: ndarray) -> None:

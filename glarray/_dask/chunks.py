@@ -13,7 +13,8 @@ from dask.tokenize import normalize_token
 
 import glarray as gl
 from glarray._gl.process import lock
-from glarray._graph.node import Kind, Node
+from glarray._graph.node import Node
+from glarray._graph.ops import CONSTANT
 
 _identities: WeakKeyDictionary[Node, bytes] = WeakKeyDictionary()
 
@@ -24,7 +25,7 @@ def _token(x: gl.ndarray) -> tuple[Any, ...]:
         return "glarray", x.dtype.str, x.shape
     with lock:
         node = x._storage.node
-        fresh = node.bits if node.form.kind is Kind.CONSTANT else uuid.uuid4().bytes
+        fresh = node.bits if node.signature.op is CONSTANT else uuid.uuid4().bytes
         identity = _identities.setdefault(node, fresh)
     return "glarray", x.dtype.str, x.shape, x.strides, x._offset, x.device._index, identity
 

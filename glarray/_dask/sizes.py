@@ -14,4 +14,4 @@ def _computed_size(x: ndarray) -> int:
     # A worker measures each result as the last step of its task. A pending chunk would keep its
     # inputs on the device after Dask had dropped them, so this is where it is computed.
     evaluate(x)
-    return min(x.nbytes, x._storage.node.form.result.nbytes)
+    return min(x.nbytes, x._storage.node.signature.result.nbytes)

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
+from glarray._schedule import heuristics
 
 if TYPE_CHECKING:
     from glarray._engine.execute import Executable
-
-KEPT_PLANS = 256
 
 plans: dict[Hashable, "Executable"] = {}
 _uses = itertools.count()
@@ -24,12 +23,12 @@ def executable(snapshot: Snapshot) -> "Executable":
 
 
 def _planned(snapshot: Snapshot) -> "Executable":
-    dialect = snapshot.nodes[0].form.result.device._dialect
+    dialect = snapshot.nodes[0].signature.result.device._dialect
     from glarray._engine.execute import Executable  # the compiler is a third of the import time
 
     counters.plans += 1
     prepared = Executable(snapshot, dialect)
-    if len(plans) >= KEPT_PLANS:
+    if len(plans) >= heuristics.CACHED_PLANS:
         # Over a copy, since a signal handler may plan meanwhile.
         plans.pop(min(plans.copy().items(), key=lambda entry: entry[1].last_use)[0], None)
     plans[snapshot.key] = prepared

@@ -33,7 +33,7 @@ class Device:
 
         self._index = index
         self._context = context
-        self._runs_tuned_kernels = context.limits.cooperative
+        self._runs_custom_kernels = context.limits.cooperative
         self._unprobed = Dialect.of(
             context.vendor, context.version_code, context.extensions, context.texture_bits
         )

@@ -2,24 +2,24 @@
 
 import math
 from array import array
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from glarray._engine.device import Device
+from glarray._engine.observer import Observer
 from glarray._engine.snapshot import Snapshot
-from glarray._gl.context import Range, Work
+from glarray._gl.context import Context, Range, Work
 from glarray._gl.signals import Command
 from glarray._gl.timer import timed
-from glarray._graph.node import Node, TunedSpec, stored_form
+from glarray._graph.node import Node
+from glarray._graph.ops import CustomSpec, materialized_signature
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.shader import render
 from glarray._schedule import heuristics
-from glarray._schedule.heuristics import LONG_EFFORT, WORTH_STARTING
-from glarray._schedule.plan import Launch, Plan, schedule
+from glarray._schedule.heuristics import LONGEST_DISPATCH, WORTH_STARTING
+from glarray._schedule.plan import Launch, schedule
 
 _KEPT_SOURCES = 1024
 
-on_launch: Callable[[Plan, Launch, Node, float], None] | None = None  # set while profiling
 cached_render = lru_cache(_KEPT_SOURCES)(render)
 
 
@@ -31,7 +31,7 @@ class _Call:
         self.launch = launch
         self.source = cached_render(kernel.spec, dialect)
         self.work = _work(launch)
-        self.effort = kernel.effort
+        self.cost = kernel.cost
         self.output = positions[launch.outputs[0].slot]
         self._words = array("I", kernel.words + [0] * (-len(kernel.words) % 4))
         self._constants = [(4 * word, positions[slot]) for word, slot in kernel.constants]
@@ -54,59 +54,59 @@ class Executable:
     """A plan with all that does not change from run to run worked out."""
 
     def __init__(self, snapshot: Snapshot, dialect: Dialect) -> None:
-        device: Device = snapshot.nodes[0].form.result.device
+        self._context: Context = snapshot.nodes[0].signature.result.device._context
         structure, positions = snapshot.structure()
-        self.plan = plan = schedule(structure, device.limits)
+        self.plan = plan = schedule(structure, self._context.limits)
         self.last_use = 0
         self.calls = [_Call(launch, positions, dialect) for launch in plan.launches]
-        self._context = device._context
         self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
         self._results = [
-            (positions[slot], stored_form(plan.graph[slot].form.result), buffer)
+            (positions[slot], materialized_signature(plan.graph[slot].signature.result), buffer)
             for slot, buffer in plan.results
         ]
+        self.results = [position for position, _, _ in self._results]
+        """The nodes that it materializes."""
         self.copied = [
             positions[slot]
             for slot in plan.copied
-            if plan.graph[slot].form.result.nbytes > heuristics.DEAR_COPY_BYTES
+            if plan.graph[slot].signature.result.nbytes > heuristics.DEAR_COPY_BYTES
         ]
         """The large nodes that it copies before a write, since their old values are still live."""
         for call in self.calls:
             self._context.validate(call.work)
 
-    def run(self, snapshot: Snapshot) -> None:
+    def run(self, nodes: list[Node], offsets: Iterable[int], observer: Observer | None) -> None:
         """Launch the kernels and store the results in their nodes. The context is current.
 
         A plan may overwrite its inputs, so it must run once or not at all. All that can fail comes
         first, and changes nothing; the rest is one submission, which outlives an exception.
         """
-        nodes, context = snapshot.nodes, self._context
+        context, offsets = self._context, list(offsets)
         buffers = [
-            context.pool.acquire(nbytes) if position is None else nodes[position].data
+            context.pool.acquire(nbytes) if position is None else nodes[position].buffer
             for nbytes, position in self._buffers
         ]
         programs = [context.programs.get(call.source) for call in self.calls]
-        offsets = list(snapshot.supplied_offsets)
         commands: list[Command] = []
         started = False
         for program, call in zip(programs, self.calls, strict=True):
             launch = context.launch(program, call.parameters(nodes, offsets), buffers, call.work)
-            if on_launch:
-                report = partial(on_launch, self.plan, call.launch, nodes[call.output])
+            if observer:
+                report = partial(observer.launched, self.plan, call.launch, nodes[call.output])
                 launch = timed(context, launch, report)
             commands += launch
-            if call.effort > LONG_EFFORT / 4:
+            if call.cost > LONGEST_DISPATCH / 4:
                 # A desktop's watchdog times all that is submitted together.
                 commands.append((context.finish,))
-            elif call.effort > WORTH_STARTING and not started:
+            elif call.cost > WORTH_STARTING and not started:
                 # Or the device would be idle until the last launch is queued.
                 commands.append((context.start,))
                 started = True
-        for position, form, buffer in self._results:
+        for position, signature, buffer in self._results:
             node = nodes[position]
             commands += (
-                (setattr, node, "data", buffers[buffer]),
-                (setattr, node, "form", form),
+                (setattr, node, "buffer", buffers[buffer]),
+                (setattr, node, "signature", signature),
                 (setattr, node, "inputs", ()),
                 (setattr, node, "offsets", ()),
             )
@@ -123,9 +123,9 @@ def _work(launch: Launch) -> Work:
     ]
     inputs, outputs = ranges[: len(kernel.inputs)], ranges[len(kernel.inputs) :]
     # Where there are no groups, the one hand-written kernel draws that many points.
-    points = kernel.groups if isinstance(kernel.spec, TunedSpec) else 0
-    bands = math.ceil(kernel.effort / LONG_EFFORT) or 1
-    shared = 0 if isinstance(kernel.spec, TunedSpec) else kernel.spec.shared_bytes
+    points = kernel.groups if isinstance(kernel.spec, CustomSpec) else 0
+    slabs = math.ceil(kernel.cost / LONGEST_DISPATCH) or 1
+    shared = 0 if isinstance(kernel.spec, CustomSpec) else kernel.spec.shared_bytes
     return Work(
-        tuple(inputs), tuple(outputs), kernel.groups, len(kernel.words), shared, points, bands
+        tuple(inputs), tuple(outputs), kernel.groups, len(kernel.words), shared, points, slabs
     )

@@ -2,25 +2,21 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 from weakref import ref
 
 from glarray._engine.cache import executable
 from glarray._engine.device import Device
+from glarray._engine.observer import Observer
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.process import lock
-from glarray._graph.node import Kind, Node
-from glarray._schedule.heuristics import worth_saving_from_a_write
+from glarray._graph.node import Node
+from glarray._graph.ops import MATERIALIZED
+from glarray._schedule import heuristics
 
 T = TypeVar("T")
-
-PENDING_NODES = 1024
-PINNED_BYTES = 128 << 20
-_SIGNATURE_LENGTH = 8
-
-Signature = tuple[str, ...]
 
 
 class _Backlog:
@@ -33,10 +29,10 @@ class _Backlog:
 
     def __init__(self) -> None:
         self.recent: list[ref[Node]] = []
-        self.review_at = PENDING_NODES
+        self.review_at = heuristics.PENDING_NODES
         """Whoever adds to `recent` first calls `review` if it has this many."""
-        self.on_record: Callable[[Node], None] | None = None  # set while profiling
-        self._anchor: Signature | None = None
+        self.observer: Observer | None = None
+        self._anchor: tuple[str, ...] | None = None
         self._waiting = self._paused = False
         self._may_pin: float | None = None
 
@@ -44,7 +40,7 @@ class _Backlog:
         """Called after allocating: arrays that only pending nodes refer to may be piling up."""
         pool = device._context.pool
         # Near a limit less may pile up, since the work that frees it needs memory too.
-        allowance = min(PINNED_BYTES, pool.headroom / 4)
+        allowance = min(heuristics.PINNED_BYTES, pool.headroom / 4)
         if pool.has_grown(allowance):
             self._may_pin, self.review_at = allowance / 2, 0
 
@@ -63,6 +59,20 @@ class _Backlog:
             finally:
                 self._paused = outside
 
+    @contextmanager
+    def observed(self, observer: Observer) -> Iterator[None]:
+        """Tell an observer of the work that all threads record inside the `with` block."""
+        with lock:
+            if self.observer:
+                raise RuntimeError("a profile is being taken already")
+            self.flush()
+            self.observer = observer
+        try:
+            yield
+            self.flush()
+        finally:
+            self.observer = None
+
     def flush(self) -> None:
         """Compute what is pending, as far as it fits in memory. The rest stays lazy."""
         with lock:
@@ -70,44 +80,44 @@ class _Backlog:
                 return
             work = self._reachable()
             self.recent.clear()
-            self.review_at, self._waiting = PENDING_NODES, False
+            self.review_at, self._waiting = heuristics.PENDING_NODES, False
             for device, references in work:
                 device._context.run(_compute_what_fits, references)
 
     def small_readers(self, arrays: list[Node], known: list[Node]) -> list[Node]:
         """The pending nodes, other than those known, that are small values read from the arrays."""
         self._prune()
-        others, sizes = set(known), {node: node.form.result.size for node in arrays}
+        others, sizes = set(known), {node: node.signature.result.size for node in arrays}
         readers = []
         for node in _pending(self.recent[:]):
             size = max(map(sizes.get, node.inputs, itertools.repeat(0)), default=0)
             if size and node not in others:
                 sizes[node] = size
-                if worth_saving_from_a_write(node.form.result.size, size):
+                if heuristics.worth_saving_from_a_write(node.signature.result.size, size):
                     readers.append(node)
         return readers
 
     def _pins_too_much(self) -> bool:
         allowed, self._may_pin = self._may_pin, None
         return allowed is not None and allowed < sum(
-            node.form.result.nbytes
+            node.signature.result.nbytes
             for _, references in self._reachable()
             if (snapshot := _snapshot_of(references))
-            for node in snapshot.private_nodes()
-            if node.form.kind is Kind.STORED
+            for node in snapshot.internal_nodes()
+            if node.signature.op is MATERIALIZED
         )
 
     def _is_long_enough(self) -> bool:
-        if self._waiting and len(self.recent) < 2 * PENDING_NODES:
-            names = (node.form.name for node in _pending(reversed(self.recent)))
-            latest = tuple(itertools.islice(names, _SIGNATURE_LENGTH))[::-1]
-            return latest == self._anchor and len(self._prune()) >= PENDING_NODES
+        if self._waiting and len(self.recent) < 2 * heuristics.PENDING_NODES:
+            names = (node.signature.op.name for node in _pending(reversed(self.recent)))
+            latest = tuple(itertools.islice(names, heuristics.ANCHOR_LENGTH))[::-1]
+            return latest == self._anchor and len(self._prune()) >= heuristics.PENDING_NODES
         pending = self._prune()
-        if len(pending) < PENDING_NODES:
+        if len(pending) < heuristics.PENDING_NODES:
             return False
         if self._waiting:
             return True
-        shifted = (pending[start:] for start in range(_SIGNATURE_LENGTH))
+        shifted = (pending[start:] for start in range(heuristics.ANCHOR_LENGTH))
         counts = Counter(zip(*shifted, strict=False))
         if self._anchor not in counts:
             self._anchor = min(counts, key=lambda run: (counts[run] == 1, counts[run]))
@@ -119,10 +129,12 @@ class _Backlog:
         seen = len(self.recent)  # other threads append meanwhile
         nodes = list(_pending(self.recent[:seen]))
         self.recent[:seen] = map(ref, nodes)
-        if len(nodes) < PENDING_NODES:
+        if len(nodes) < heuristics.PENDING_NODES:
             self._waiting = False
-            self.review_at = max(PENDING_NODES, len(nodes) + PENDING_NODES // 8)
-        return [node.form.name for node in nodes]
+            self.review_at = max(
+                heuristics.PENDING_NODES, len(nodes) + heuristics.PENDING_NODES // 8
+            )
+        return [node.signature.op.name for node in nodes]
 
     def _reachable(self) -> list[tuple[Device, list[ref[Node]]]]:
         return [
@@ -140,7 +152,7 @@ def _pending(references: Iterable[ref[Node]]) -> Iterable[Node]:
 def _by_device(nodes: Iterable[Node]) -> dict[Device, list[Node]]:
     groups: dict[Device, list[Node]] = {}
     for node in nodes:
-        groups.setdefault(node.form.result.device, []).append(node)
+        groups.setdefault(node.signature.result.device, []).append(node)
     return groups
 
 
@@ -154,10 +166,10 @@ def _compute_what_fits(references: list[ref[Node]]) -> None:
     if not (snapshot := _snapshot_of(references)):
         return
     with suppress(MemoryError):
-        return executable(snapshot).run(snapshot)
-    shared = set(map(ref, snapshot.shared_nodes()))
+        return executable(snapshot).run(snapshot.nodes, snapshot.offsets, backlog.observer)
+    live_ones = set(map(ref, snapshot.live_nodes()))
     del snapshot
-    live = [reference for reference in references if reference in shared]
+    live = [reference for reference in references if reference in live_ones]
     if len(live) > 1:
         _compute_what_fits(live[: len(live) // 2])
         _compute_what_fits(live[len(live) // 2 :])
@@ -168,18 +180,18 @@ backlog = _Backlog()
 
 def compute(nodes: Iterable[Node]) -> None:
     """Start computing these nodes; afterwards each has its buffer."""
-    pending = [node for node in nodes if node.form.kind is not Kind.STORED]
-    for device, wanted in _by_device(pending).items():
-        device._context.run(_compute, device, wanted)
+    pending = [node for node in nodes if node.signature.op is not MATERIALIZED]
+    for device, requested in _by_device(pending).items():
+        device._context.run(_compute, device, requested)
 
 
-def _compute(device: Device, wanted: list[Node]) -> None:
-    making_room(_run, wanted)
+def _compute(device: Device, requested: list[Node]) -> None:
+    making_room(_run, requested)
     backlog.watch_memory(device)
 
 
-def _run(wanted: list[Node]) -> None:
-    snapshot = Snapshot(wanted)
+def _run(requested: list[Node]) -> None:
+    snapshot = Snapshot(requested)
     prepared = executable(snapshot)
     if prepared.copied and (
         readers := backlog.small_readers(
@@ -188,9 +200,9 @@ def _run(wanted: list[Node]) -> None:
     ):
         # A pending `a[0]` would make each later write copy `a`, so it is computed first.
         del snapshot
-        snapshot = Snapshot(wanted, readers)
+        snapshot = Snapshot(requested, readers)
         prepared = executable(snapshot)
-    prepared.run(snapshot)
+    prepared.run(snapshot.nodes, snapshot.offsets, backlog.observer)
 
 
 def making_room(allocate: Callable[..., T], *arguments: Any) -> T:

@@ -6,19 +6,18 @@ Its name and version say too little.
 import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from glarray._engine import execute
-from glarray._engine.device import Device
 from glarray._engine.execute import Executable
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
 from glarray._graph.dtypes import FLOAT32, FLOAT64, UINT32, DType
 from glarray._graph.layout import dense, strided
-from glarray._graph.node import Kind, form_of, leaf, stored_form
+from glarray._graph.node import leaf
+from glarray._graph.ops import IOTA, map_op, materialized_signature, signature_of
 
 _SAMPLES = 1024
 # The first pair holds a subnormal and the second an infinity. The rest are ordinary.
@@ -41,7 +40,7 @@ class _Results(NamedTuple):
     integer_product: np.ndarray
 
 
-def probe(device: Device) -> frozenset[str]:
+def probe(device: Any) -> frozenset[str]:
     traits = set(device._unprobed.traits)
     with _unobserved(), np.errstate(all="ignore"):
         for dtype in (FLOAT32, FLOAT64):
@@ -53,17 +52,15 @@ def probe(device: Device) -> frozenset[str]:
 
 @contextmanager
 def _unobserved() -> Iterator[None]:
-    """None of this is the user's work, so neither the counters nor a profile show it."""
-    counts, watcher = dataclasses.asdict(counters), execute.on_launch
-    execute.on_launch = None
+    """None of this is the user's work, so the counters do not show it."""
+    counts = dataclasses.asdict(counters)
     try:
         yield
     finally:
         vars(counters).update(counts)
-        execute.on_launch = watcher
 
 
-def _traits(device: Device, dtype: DType) -> list[str]:
+def _traits(device: Any, dtype: DType) -> list[str]:
     # Pairs with full mantissas over a wide range.
     steps = np.arange(2 * _SAMPLES).reshape(2, _SAMPLES)
     pairs = np.ldexp(np.sqrt(steps + 2.5), steps * 7 % 61 - 36).astype(dtype)
@@ -112,19 +109,21 @@ def _faults(a: np.ndarray, b: np.ndarray, got: _Results) -> list[str]:
     return [fault for fault, holds in right.items() if not holds.all()]
 
 
-def _run(device: Device, pairs: np.ndarray) -> np.ndarray:
+def _run(device: Any, pairs: np.ndarray) -> np.ndarray:
     """A row for each of the `_Results`, and a column for each pair."""
     context, dtype, shape = device._context, pairs.dtype, (len(_Results._fields), _SAMPLES)
-    samples = leaf(stored_form(dense(device, dtype, pairs.shape)), context.allocate(pairs.nbytes))
-    context.write(samples.data, pairs.reshape(-1).view(np.uint8))
-    which = leaf(form_of(Kind.IOTA, "iota", dense(device, UINT32, shape[:1])))
+    samples = leaf(
+        materialized_signature(dense(device, dtype, pairs.shape)), context.allocate(pairs.nbytes)
+    )
+    context.write(samples.buffer, pairs.reshape(-1).view(np.uint8))
+    which = leaf(signature_of(IOTA, dense(device, UINT32, shape[:1])))
     row, column = strided(device, dtype, shape, (0, 1)), strided(device, UINT32, shape, (1, 0))
     result = dense(device, dtype, shape)
-    form = form_of(Kind.MAP, "probe", result, (column, row, row), (UINT32, dtype, dtype))
-    node = leaf(form)  # and not recorded, which could start a flush
+    signature = signature_of(map_op("probe", (UINT32, dtype, dtype)), result, (column, row, row))
+    node = leaf(signature)  # and not recorded, which could start a flush
     node.inputs, node.offsets, node.serial = (which, samples, samples), (0, 0, _SAMPLES), 1
     snapshot = Snapshot([node])
-    Executable(snapshot, device._unprobed).run(snapshot)
+    Executable(snapshot, device._unprobed).run(snapshot.nodes, snapshot.offsets, None)
     results = np.empty(shape, dtype)
-    context.read(node.data, 0, results.reshape(-1).view(np.uint8))
+    context.read(node.buffer, 0, results.reshape(-1).view(np.uint8))
     return results

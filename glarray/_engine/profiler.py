@@ -9,9 +9,8 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING
 
-from glarray._engine import flush
 from glarray._engine.explain import fused_ops
-from glarray._gl.process import lock
+from glarray._engine.flush import backlog
 from glarray._graph.node import Node
 
 if TYPE_CHECKING:
@@ -78,18 +77,9 @@ def profile() -> Iterator[Profile]:
     Work that is pending at the start is computed first, and what is pending at the end counts as
     part of the block. Each kernel is waited for, so the block runs more slowly than it would.
     """
-    from glarray._engine import execute
-
     result, recorder = Profile(), _Recorder()
-    with lock:
-        if execute.on_launch:
-            raise RuntimeError("a profile is being taken already")
-        flush.backlog.flush()
-        flush.backlog.on_record, execute.on_launch = recorder.recorded, recorder.launched
     try:
-        yield result
-        with lock:
-            flush.backlog.flush()
+        with backlog.observed(recorder):
+            yield result
     finally:
-        flush.backlog.on_record = execute.on_launch = None
         result.kernels = sorted(recorder.kernels.values(), key=lambda kernel: -kernel.seconds)

@@ -11,7 +11,8 @@ from glarray._engine.flush import backlog, compute, making_room
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import Kind, Node, constant_form, leaf, stored_form
+from glarray._graph.node import Node, leaf
+from glarray._graph.ops import CONSTANT, MATERIALIZED, constant_signature, materialized_signature
 
 _downloads_allowed = ContextVar("downloads_allowed", default=True)
 
@@ -28,8 +29,8 @@ def no_downloads() -> Iterator[None]:
 
 def upload(host: np.ndarray, device: Device) -> Node:
     """A snapshot of a non-empty array that has a supported dtype."""
-    form = stored_form(dense(device, host.dtype, host.shape))
-    return leaf(form, device._context.run(_upload, host, device))
+    signature = materialized_signature(dense(device, host.dtype, host.shape))
+    return leaf(signature, device._context.run(_upload, host, device))
 
 
 def _upload(host: np.ndarray, device: Device) -> Buffer:
@@ -43,7 +44,7 @@ def _upload(host: np.ndarray, device: Device) -> Buffer:
 def download(node: Node, layout: Layout, offset: int, readback: bool = False) -> np.ndarray:
     """A contiguous view's data. A `readback` is a few words that an operation needs to go on."""
     source = _element_source(node, layout) or node
-    known = source.form.kind is Kind.CONSTANT and source.form.result.dtype == layout.dtype
+    known = source.signature.op is CONSTANT and source.signature.result.dtype == layout.dtype
     if known and layout.size == 1:
         return np.frombuffer(source.bits, layout.dtype, 1).reshape(layout.shape).copy()
     del source
@@ -62,24 +63,24 @@ def download(node: Node, layout: Layout, offset: int, readback: bool = False) ->
 
 
 def _download(node: Node, layout: Layout, offset: int) -> np.ndarray:
-    form, offsets, source = node.form, node.offsets, _element_source(node, layout)
-    if source and source.form.kind is Kind.STORED:
+    signature, offsets, source = node.signature, node.offsets, _element_source(node, layout)
+    if source and source.signature.op is MATERIALIZED:
         # `a[i]` takes no kernel if it is read where it lies. As a constant it lets go of `a`.
         host = _download(source, layout, sum(offsets))
-        bits, known = host.tobytes().ljust(4, b"\0"), constant_form(form.result)
-        if node.form is form:
-            node.form, node.bits, node.inputs, node.offsets = known, bits, (), ()
+        bits, known = host.tobytes().ljust(4, b"\0"), constant_signature(signature.result)
+        if node.signature is signature:
+            node.signature, node.bits, node.inputs, node.offsets = known, bits, (), ()
         return host
     del source  # or it would count as live
     compute([node])
     host = np.empty(layout.size, layout.dtype)
-    layout.device._context.read(node.data, offset * layout.dtype.itemsize, host.view(np.uint8))
+    layout.device._context.read(node.buffer, offset * layout.dtype.itemsize, host.view(np.uint8))
     return host
 
 
 def _element_source(node: Node, layout: Layout) -> Node | None:
     """The node that this one is a pending copy of one element of, as `a[i]` is."""
-    form, inputs = node.form, node.inputs
-    copies = form.kind is Kind.MAP and form.name == "copy" and form.result.size == 1
-    same_dtype = copies and form.operands[0].dtype == form.result.dtype == layout.dtype
+    signature, inputs = node.signature, node.inputs
+    copies = signature.op.name == "copy" and signature.result.size == 1
+    same_dtype = copies and signature.operands[0].dtype == signature.result.dtype == layout.dtype
     return inputs[0] if same_dtype else None

@@ -41,7 +41,7 @@ class Work(NamedTuple):
     shared_bytes: int
     points: int = 0
     """On the raster back end, the points to draw in place of covering the outputs."""
-    bands: int = 1
+    slabs: int = 1
     """On the raster back end, the draws to spread it over."""
 
 

@@ -114,11 +114,11 @@ class RasterContext(Context):
         if work.points:
             commands += self._draw_points(program, work.points, width, height)
         else:
-            rows = -(-height // work.bands)
+            rows = -(-height // work.slabs)
             for y in range(0, height, rows):
                 commands.append((functions.Viewport, 0, y, width, min(rows, height - y)))
                 commands.append((functions.DrawArrays, gl.TRIANGLES, 0, 3))
-                if work.bands > 1:
+                if work.slabs > 1:
                     commands.append((self.finish,))
         # A texture that is left attached could not be read by a later kernel, which replaces only
         # the first for certain.

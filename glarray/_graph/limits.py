@@ -8,8 +8,8 @@ MAX_INDEX = 2**31 - 1
 # Invocations in a group. Every GL 4.3 device allows it.
 GROUP_SIZE = 256
 
-# Shared memory that a tuned kernel may use. Every GL 4.3 device has it.
-TUNED_SHARED_BYTES = 32 << 10
+# Shared memory that a custom kernel may use. Every GL 4.3 device has it.
+CUSTOM_SHARED_BYTES = 32 << 10
 
 # Buffers are padded to this, so that the last invocation's widest store fits.
 PADDING_BYTES = 64
@@ -27,9 +27,9 @@ class Limits:
     """The limits of a device."""
 
     array_bytes: int
-    """The size of one stored array."""
+    """The size of one materialized array."""
     binding_bytes: int
-    """How much of an array one kernel can reach. Work on a larger one is done in pieces."""
+    """How much of an array one kernel can reach. Work on a larger one is done in slabs."""
     buffers: int
     """Arrays that one kernel can read and write."""
     outputs: int

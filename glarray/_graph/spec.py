@@ -1,7 +1,7 @@
 """`KernelSpec`: one kernel, with no size, stride, offset or scalar value in it.
 
 A kernel is a list of instructions in single-assignment form. Loop 0 is spread over the device's
-invocations, and every other loop belongs to a `Fold`. A loop advances by a chunk of `lanes`
+invocations, and every other loop belongs to a `Reduction`. A loop advances by a chunk of `lanes`
 consecutive positions at a time. Instructions do not say in which loop they stand: each is placed
 as far out as the values that it uses allow.
 
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from glarray._graph.dtypes import DType
+from glarray._graph.functions import Routine
 from glarray._graph.limits import GROUP_SIZE
 
 # A tile is this many chunks wide, and this many are taken down a column before the next.
@@ -131,7 +132,7 @@ class Apply:
 
 
 @dataclass(frozen=True)
-class Fold:
+class Reduction:
     """A value combined over a loop by `op`. For "argmin" and "argmax" the result is an index."""
 
     dtype: DType
@@ -143,25 +144,25 @@ class Fold:
 
 
 _Index: TypeAlias = Start | Lane | Linear | Quotient | Wrap | Within
-Instruction: TypeAlias = _Index | Scalar | Load | Chunk | Shifted | Pick | Apply | Fold
+Instruction: TypeAlias = _Index | Scalar | Load | Chunk | Shifted | Pick | Apply | Reduction
 
 
 @dataclass(frozen=True)
-class Loop:
+class LoopSpec:
     size: Parameter
     lanes: int = 1
     even: bool = False
     """Whether every chunk is full."""
     span: Parameter | None = None
-    """If given, a run covers only this many positions, from its fold's `begin`."""
-    team: Parameter | None = None
-    """If given, 2**team invocations share each run. Such a kernel has one such loop."""
+    """If given, one pass covers only this many positions, from its reduction's `begin`."""
+    threads_per_row: Parameter | None = None
+    """If given, the log2 of the invocations that share each row. One loop at most has it."""
     unrolled: bool = False
     """Whether each lane gets code of its own. NVIDIA keeps such loops, and indexes by branches."""
     single: bool = False
     """Whether it is one chunk, so that nothing varies with its `Start`."""
     encloses_lanes: bool = False
-    """Whether the outer loop's lanes go inside it, each with a fold of its own."""
+    """Whether the outer loop's lanes go inside it, each with a reduction of its own."""
     row: Parameter | None = None
     """If given, positions form rows of this length, an input runs down their columns, and the
     loop goes tile by tile. The next parameter is the number of tiles across."""
@@ -187,25 +188,28 @@ class Store:
 @dataclass(frozen=True)
 class KernelSpec:
     instructions: tuple[Instruction, ...]
-    loops: tuple[Loop, ...]
+    loops: tuple[LoopSpec, ...]
     stores: tuple[Store, ...]
     inputs: tuple[Parameter, ...]
     """For each array that is read, its padded size in units of 16 bytes."""
-    turns: Parameter | None
+    coarsening: Parameter | None
     """If given, each group does the work of this many neighbouring ones, one after the other."""
     parameters: int
+    routines: tuple[Routine, ...] = ()
+    """The GLSL of the users' functions that it calls."""
 
     @property
     def shared_bytes(self) -> int:
         return sum(
-            team_bytes(fold.op, fold.dtype)
-            for fold in self.instructions
-            if isinstance(fold, Fold) and self.loops[fold.loop].team is not None
+            row_shared_bytes(reduction.op, reduction.dtype)
+            for reduction in self.instructions
+            if isinstance(reduction, Reduction)
+            and self.loops[reduction.loop].threads_per_row is not None
         )
 
 
-def team_bytes(op: str, dtype: DType) -> int:
-    """The shared memory in which a group's teams merge one fold: a value, and perhaps an index."""
+def row_shared_bytes(op: str, dtype: DType) -> int:
+    """The shared memory in which threads merge one reduction: a value, and perhaps an index."""
     return GROUP_SIZE * (max(dtype.itemsize, 4) + 4 * op.startswith("arg"))
 
 
@@ -225,7 +229,7 @@ def operands(instruction: Instruction) -> tuple[Value, ...]:
             values = (instruction.low, instruction.high)
         case Pick():
             values = (instruction.chunk, instruction.lane)
-        case Fold():
+        case Reduction():
             values = (instruction.operand, instruction.identity, instruction.begin)
         case _:
             values = ()
@@ -250,6 +254,6 @@ def scope_of(instruction: Instruction, scopes: list[int]) -> int:
             return chunk_scope(loop)
         case Lane(loop=loop):
             return chunk_scope(loop) | lane_scope(loop)
-        case Fold(loop=loop):
+        case Reduction(loop=loop):
             return scope & ~(chunk_scope(loop) | lane_scope(loop))
     return scope

@@ -10,11 +10,12 @@ from glarray._array import convert, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import SUPPORTED, DType, as_dtype, defaulted
+from glarray._graph.functions import Function
 from glarray._graph.layout import broadcast_shapes, dense
-from glarray._graph.node import Kind
+from glarray._graph.ops import CONSTANT, map_op
 from glarray._interop.arguments import operand
 from glarray._interop.declarations import tidied, without_comments
-from glarray._interop.snippets import Snippet, define_ops
+from glarray._interop.snippets import Snippet, define_functions
 
 __all__ = ["elementwise"]
 
@@ -64,7 +65,7 @@ class elementwise:
         code = without_comments(f"{self._preamble}\n{self._operation}")
         if built_in := re.search(r"\bgl_\w+", code):
             raise ValueError(f"a snippet cannot use {built_in[0]}; pass an arange for positions")
-        self._ops: dict[tuple[Any, ...], list[str]] = {}
+        self._ops: dict[tuple[Any, ...], list[Function]] = {}
 
     def __repr__(self) -> str:
         return f"<glarray.elementwise {self.__name__}({', '.join(self._inputs)})>"
@@ -87,10 +88,10 @@ class elementwise:
         if key not in self._ops:
             sides = (tuple(side.items()) for side in (takes, gives, letters))
             snippet = Snippet(self.__name__, self._preamble, self._operation, *sides)
-            self._ops[key] = define_ops(snippet, device)
-        spread, detail = [views.broadcast(x, shape) for x in operands], tuple(takes.values())
+            self._ops[key] = define_functions(snippet, device)
+        spread, dtypes = [views.broadcast(x, shape) for x in operands], tuple(takes.values())
         results = [
-            primitives.derive(Kind.MAP, op, dense(device, dtype, shape), spread, detail)
+            primitives.derive(map_op(op, dtypes), dense(device, dtype, shape), spread)
             for op, dtype in zip(self._ops[key], gives.values(), strict=True)
         ]
         for target, result in zip(targets, results, strict=False):
@@ -127,7 +128,7 @@ class elementwise:
         return dtype
 
     def _check_bindings(self, operands: list[ndarray], device: Device) -> None:
-        count = sum(x._storage.node.form.kind is not Kind.CONSTANT for x in operands)
+        count = sum(x._storage.node.signature.op is not CONSTANT for x in operands)
         if count >= device.limits.buffers:
             raise ValueError(
                 f"{self.__name__} reads {count} arrays; the limit is {device.limits.buffers - 1}"

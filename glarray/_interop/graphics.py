@@ -15,7 +15,8 @@ from glarray._gl import exchange, sharing
 from glarray._gl.pool import Buffer
 from glarray._graph.dtypes import FLOAT32, INT32, DType, as_dtype
 from glarray._graph.layout import Layout, dense
-from glarray._graph.node import leaf, stored_form
+from glarray._graph.node import leaf
+from glarray._graph.ops import materialized_signature
 from glarray._routines.arguments import ArrayLike
 from glarray._routines.mathematics.extrema import clip
 from glarray._routines.mathematics.rounding import round
@@ -157,7 +158,7 @@ def _imported(layout: Layout, copy: Callable[..., Buffer], *source: Any) -> ndar
     context = layout.device._context
     buffer = context.run(making_room, copy, context, *source, layout.nbytes)
     backlog.watch_memory(layout.device)
-    return primitives.whole(leaf(stored_form(layout), buffer))
+    return primitives.whole(leaf(materialized_signature(layout), buffer))
 
 
 def _export(x: ndarray, copy: Callable[..., None], *target: Any) -> None:
@@ -165,6 +166,6 @@ def _export(x: ndarray, copy: Callable[..., None], *target: Any) -> None:
 
     def run() -> None:
         compute([node])
-        copy(context, node.data, *target)
+        copy(context, node.buffer, *target)
 
     context.run(run)

@@ -6,7 +6,6 @@ import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
-from sys import getrefcount
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,9 @@ from glarray._gl.shaders import Block, ComputeShader, Shader, Variable
 from glarray._gl.signals import uninterrupted
 from glarray._graph.layout import Shape, dense
 from glarray._graph.limits import MAX_INDEX
-from glarray._graph.node import Kind, Node, cell_of, leaf, stored_form
+from glarray._graph.liveness import is_sole_holder
+from glarray._graph.node import Node, leaf
+from glarray._graph.ops import map_op, materialized_signature
 from glarray._interop.arguments import numbers, snapshot
 from glarray._interop.declarations import Declaration, declarations, tidied, without_comments
 from glarray._routines.memory import shares_memory
@@ -168,7 +169,7 @@ class Kernel:
         if count:
             buffers = _buffers(arrays)
             buffer = shader.run(shape[-1], count // shape[-1], buffers, self._divisors, uniforms)
-            words = primitives.whole(leaf(stored_form(layout), buffer))
+            words = primitives.whole(leaf(materialized_signature(layout), buffer))
             backlog.watch_memory(device)
         else:
             words = primitives.constant(0, layout.dtype, layout.shape, device)
@@ -306,17 +307,16 @@ def _is_sole_owner(x: ndarray) -> bool:
     """Whether the array is all of a buffer that no copy and no pending result will ever read."""
     if not primitives.is_whole(x, _node(x)):
         return False
-    alone = cell_of(leaf(_node(x).form))
-    return getrefcount(x._storage.node) == getrefcount(alone.node)
+    return is_sole_holder(x._storage, "node")
 
 
 def _duplicate(x: ndarray) -> ndarray:
     """A copy with a buffer of its own, which `primitives.copied` would save where it can."""
     layout = dense(x.device, x.dtype, x.shape)
-    return primitives.derive(Kind.MAP, "copy", layout, [x], (x.dtype,))
+    return primitives.derive(map_op("copy", (x.dtype,)), layout, [x])
 
 
 def _buffers(arrays: Mapping[str, ndarray]) -> dict[str, tuple[Buffer, int]]:
     """Each array is all of its node."""
     compute(map(_node, arrays.values()))
-    return {name: (_node(x).data, x.nbytes) for name, x in arrays.items()}
+    return {name: (_node(x).buffer, x.nbytes) for name, x in arrays.items()}

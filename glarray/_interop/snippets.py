@@ -1,17 +1,17 @@
-"""Making ops of the library out of a snippet that the user wrote."""
+"""Making elementwise functions out of a snippet that the user wrote."""
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from glarray._engine.device import Device
 from glarray._gl import shaders
 from glarray._gl.signals import uninterrupted
 from glarray._graph.dtypes import INT64, UINT64, DType
-from glarray._graph.ops import OPS, Op
+from glarray._graph.functions import FUNCTIONS, Function, Routine
 from glarray._interop.declarations import declarations, without_comments
-from glarray._kernels.library import Routine, library
+from glarray._kernels.library import library
 from glarray._kernels.types import WIDENED, glsl_type, suffix
 
 # Between ops a 64-bit integer is two words, on which a user's `+` would lose the carry.
@@ -41,8 +41,8 @@ class Snippet(NamedTuple):
     placeholders: Parameters
 
 
-def define_ops(snippet: Snippet, device: Device) -> list[str]:
-    """An op for each output. The driver sees it now, while its errors can point at the call."""
+def define_functions(snippet: Snippet, device: Device) -> list[Function]:
+    """A function for each output. The driver sees it now, while errors can point at the call."""
     for name, dtype in snippet.inputs + snippet.outputs:
         if dtype not in device.dtypes or (dtype in _LONG and "HAS_INT64" not in device._traits):
             raise TypeError(f"GLSL on {device.name} has no {dtype}, which {name!r} takes")
@@ -51,16 +51,19 @@ def define_ops(snippet: Snippet, device: Device) -> list[str]:
     stem = re.sub("_+", "_", f"user_{snippet.name}{ending}")
     body = _body(snippet, stem, ending)
     called = {
-        m[0]: OPS[m[1]] for m in _CALLABLE.finditer(body) if m[1] in OPS and m[0] in library()
+        m[0]: FUNCTIONS[m[1]]
+        for m in _CALLABLE.finditer(body)
+        if m[1] in FUNCTIONS and m[0] in library()
     }
-    ops = [f"{stem}_{n}" for n in range(len(snippet.outputs))]
-    entries = dict(_entry(snippet, stem, op, n) for n, op in enumerate(ops))
-    _check(snippet, device, body, called, entries, ending)
-    library().add(stem, Routine(tuple(called), _LINE_MARK.sub("", body)))
-    for name, entry in entries.items():
-        library().add(name, entry._replace(needs=(stem, *entry.needs)))
-    OPS.update(dict.fromkeys(ops, _estimate(body, called.values())))
-    return ops
+    names = [f"{stem}_{n}" for n in range(len(snippet.outputs))]
+    entries = [_entry(snippet, stem, name, n) for n, name in enumerate(names)]
+    _check(snippet, device, body, called, entries[0], ending)
+    shared = Routine(stem, tuple(called), _LINE_MARK.sub("", body))
+    cost, loops = _estimate(body, called.values())
+    return [
+        Function(name, cost, loops, routines=(shared, entry._replace(needs=(stem, *entry.needs))))
+        for name, entry in zip(names, entries, strict=True)
+    ]
 
 
 def _type(dtype: DType) -> str:
@@ -81,7 +84,7 @@ def _body(snippet: Snippet, stem: str, ending: str) -> str:
             return match[0] if is_built_in else match[0].rstrip("_") + ending
         if not dot and word in types:
             return _type(types[word])
-        if op in OPS and last in types:
+        if op in FUNCTIONS and last in types:
             return f"{dot}{op}_{WIDENED.get(suffix(types[last]), suffix(types[last]))}"
         return match[0]
 
@@ -100,7 +103,7 @@ def _body(snippet: Snippet, stem: str, ending: str) -> str:
     return _WORD.sub(translated, "\n".join(lines))
 
 
-def _entry(snippet: Snippet, stem: str, op: str, position: int) -> tuple[str, Routine]:
+def _entry(snippet: Snippet, stem: str, op: str, position: int) -> Routine:
     """The routine that the code generator calls for one output."""
     takes, gives = ([dtype for _, dtype in side] for side in (snippet.inputs, snippet.outputs))
     name, dtype, result = f"{op}_{suffix(takes[-1])}", gives[position], f"y{position}"
@@ -122,7 +125,7 @@ def _entry(snippet: Snippet, stem: str, op: str, position: int) -> tuple[str, Ro
         f"    return {result};",
         "}",
     ]
-    return name, Routine(needs, "\n".join(lines))
+    return Routine(name, needs, "\n".join(lines))
 
 
 def _check(
@@ -130,17 +133,16 @@ def _check(
     device: Device,
     body: str,
     called: Iterable[str],
-    entries: Mapping[str, Routine],
+    entry: Routine,
     ending: str,
 ) -> None:
     """Compile it alone in a vertex shader, which offers nothing that either back end lacks."""
-    name, entry = next(iter(entries.items()))
     zeros = ", ".join(f"{glsl_type(dtype)}(0)" for _, dtype in snippet.inputs)
     sections = (
         library().link([*called, *entry.needs]),
         body,
         entry.source,
-        f"void main() {{ {name}({zeros}); gl_Position = vec4(0); }}",
+        f"void main() {{ {entry.name}({zeros}); gl_Position = vec4(0); }}",
     )
     source = device._dialect.complete("\n".join(sections), 1)
     shown = "\n".join(filter(None, (snippet.preamble, snippet.operation)))
@@ -152,8 +154,9 @@ def _check(
         raise ValueError(str(error).replace(ending, "")) from None
 
 
-def _estimate(body: str, called: Iterable[Op]) -> Op:
-    ops = [Op(len(re.findall(r"[-+*/<>&|^?(]", body))), *called]
-    if re.search(r"\b(for|while)\b", body):
-        ops.append(Op(_LOOP_COST, _LOOP_ITERATIONS))
-    return Op(sum(op.cost for op in ops), sum(op.loops for op in ops))
+def _estimate(body: str, called: Collection[Function]) -> tuple[int, int]:
+    """Roughly its instructions, and its loop iterations."""
+    loops = bool(re.search(r"\b(for|while)\b", body))
+    cost = len(re.findall(r"[-+*/<>&|^?(]", body)) + sum(function.cost for function in called)
+    iterations = sum(function.loops for function in called)
+    return cost + loops * _LOOP_COST, iterations + loops * _LOOP_ITERATIONS

@@ -11,14 +11,13 @@ routine for each type, in which these stand for:
 
 import re
 import struct
-from collections import ChainMap
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import NamedTuple
 
+from glarray._graph.functions import Routine
 from glarray._kernels.types import GLSL_TYPES
 
 _HEADER = re.compile(r"^// @routine (\S+)(?: for (.+))?\n", re.MULTILINE)
@@ -28,33 +27,20 @@ _DOUBLE_LITERAL = re.compile(r"(?<![\w.])(\d+\.?\d*(?:e[-+]?\d+)?)lf")
 _COMPONENTS = {"c64": "f32", "c128": "f64"}
 
 
-class Routine(NamedTuple):
-    needs: tuple[str, ...]
-    source: str
-
-
 class Library:
-    def __init__(self, texts: Iterable[str]) -> None:
-        self.routines: dict[str, Routine] = {}
-        self._linkable: ChainMap[str, Routine] = ChainMap({}, self.routines)
-        for text in texts:
-            _, *fields = _HEADER.split(text)
-            for name, suffixes, body in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
-                for suffix in suffixes.split() if suffixes else [None]:
-                    self._define(_instantiate(name, suffix), _instantiate(body, suffix))
+    def __init__(self, routines: Mapping[str, Routine]) -> None:
+        self.routines = routines
 
-    def _define(self, name: str, body: str) -> None:
-        if name in self.routines:
-            raise ValueError(f"the GLSL routine {name} is defined twice")
-        needs = tuple(" ".join(_NEEDS.findall(body)).split())
-        self.routines[name] = Routine(needs, _NEEDS.sub("", body).strip())
-
-    def add(self, name: str, routine: Routine) -> None:
-        """Make a user's routine linkable. It does not become one of `routines`."""
-        self._linkable[name] = routine
+    def extended(self, routines: Collection[Routine]) -> "Library":
+        """A library that has a user's routines too."""
+        return (
+            Library({**self.routines, **{routine.name: routine for routine in routines}})
+            if routines
+            else self
+        )
 
     def __contains__(self, name: str) -> bool:
-        return name in self._linkable
+        return name in self.routines
 
     def link(self, names: Iterable[str]) -> str:
         """These routines and all that they need, each before its callers, and nothing else."""
@@ -65,15 +51,29 @@ class Library:
             if name not in self:
                 raise LookupError(f"there is no GLSL routine named {name}")
             if name not in needs:
-                needs[name] = self._linkable[name].needs
+                needs[name] = self.routines[name].needs
                 pending += needs[name]
         try:
             order = list(TopologicalSorter(needs).static_order())
         except CycleError as error:
             cycle = " -> ".join(error.args[1])
             raise ValueError(f"GLSL routines need each other in a cycle: {cycle}") from None
-        source = "\n\n".join(self._linkable[name].source for name in order)
+        source = "\n\n".join(self.routines[name].source for name in order)
         return _DOUBLE_LITERAL.sub(_exact_double, source)
+
+
+def parse(texts: Iterable[str]) -> Library:
+    routines: dict[str, Routine] = {}
+    for text in texts:
+        _, *fields = _HEADER.split(text)
+        for template, suffixes, source in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+            for suffix in suffixes.split() if suffixes else [None]:
+                name, body = _instantiate(template, suffix), _instantiate(source, suffix)
+                if name in routines:
+                    raise ValueError(f"the GLSL routine {name} is defined twice")
+                needs = tuple(" ".join(_NEEDS.findall(body)).split())
+                routines[name] = Routine(name, needs, _NEEDS.sub("", body).strip())
+    return Library(routines)
 
 
 def _exact_double(literal: re.Match[str]) -> str:
@@ -102,4 +102,4 @@ def _instantiate(text: str, suffix: str | None) -> str:
 @cache
 def library() -> Library:
     paths = sorted(Path(__file__).with_name("glsl").glob("*.glsl"))
-    return Library(path.read_text("utf-8") for path in paths)
+    return parse(path.read_text("utf-8") for path in paths)

@@ -6,35 +6,28 @@ from contextlib import AbstractContextManager, contextmanager
 
 from glarray._graph import spec
 from glarray._graph.limits import GROUP_SIZE
-from glarray._graph.node import TunedSpec
-from glarray._graph.spec import (
-    TILE_WIDTH,
-    TILES_DOWN,
-    KernelSpec,
-    Value,
-    chunk_scope,
-    lane_scope,
-)
+from glarray._graph.ops import CustomSpec
+from glarray._graph.spec import TILE_WIDTH, TILES_DOWN, KernelSpec, Value, chunk_scope, lane_scope
 from glarray._kernels import bytewise
 from glarray._kernels.arrays import Arrays
+from glarray._kernels.custom import render_custom
 from glarray._kernels.dialect import Dialect
-from glarray._kernels.folds import Accumulator, merge_team
 from glarray._kernels.library import library
+from glarray._kernels.reductions import Accumulator, merge_row
 from glarray._kernels.source import GROUP_INDEX, Source, parameter
 from glarray._kernels.textures import Textures
-from glarray._kernels.tuned import render_tuned
 from glarray._kernels.types import WORD_TYPES, glsl_type, words_in
 
 
-def render(kernel: KernelSpec | TunedSpec, dialect: Dialect) -> str:
+def render(kernel: KernelSpec | CustomSpec, dialect: Dialect) -> str:
     """A compute shader, or a fragment shader with its vertex stage behind `VERTEX_STAGE`."""
-    if isinstance(kernel, TunedSpec):
-        return render_tuned(kernel, dialect)
+    if isinstance(kernel, CustomSpec):
+        return render_custom(kernel, dialect)
     writer = _Writer(kernel, dialect)
     writer.main()
     sections = [
         "\n".join(writer.declarations),
-        library().link(writer.source.routines),
+        writer.source.library.link(writer.source.routines),
         "\n".join(writer.source.lines),
     ]
     if dialect.texture_bits is not None:
@@ -47,47 +40,50 @@ class _Writer:
     """Writes each value in the outermost block where the loops that it varies with are open."""
 
     def __init__(self, kernel: KernelSpec, dialect: Dialect) -> None:
-        self.source = Source()
+        self.source = Source(library().extended(kernel.routines))
         self._kernel = kernel
         self._arrays = (Arrays if dialect.texture_bits is None else Textures)(kernel, self.source)
         self.declarations = self._arrays.declarations()
         self._open = 0
         self._outer_lane = 0
         self._written: set[Value] = set()
-        self._side_by_side: set[Value] = set()  # folds that have a result for each outer lane
+        self._side_by_side: set[Value] = set()  # reductions with a result for each outer lane
         self._scopes: list[int] = []
-        # Folds of one phase do not depend on each other, so those over one loop can share it.
+        # Reductions of one phase are independent, so those over one loop can share it.
         self._phases: list[int] = []
         for instruction in kernel.instructions:
             self._scopes.append(spec.scope_of(instruction, self._scopes))
             phase = max((self._phases[value] for value in spec.operands(instruction)), default=0)
-            self._phases.append(phase + isinstance(instruction, spec.Fold))
+            self._phases.append(phase + isinstance(instruction, spec.Reduction))
 
     def main(self) -> None:
         source, kernel = self.source, self._kernel
         self._open = chunk_scope(0)
         if isinstance(self._arrays, Textures):
             with source.block("void main()"):
-                self._share()
+                self._work()
             return
-        with source.block("void share(uint group, uint local)"):
-            self._share()
+        with source.block("void work(uint group, uint local)"):
+            self._work()
         with source.block("void main()"):
             source.line(f"uint group = {GROUP_INDEX};")
-            if kernel.turns is None:
-                source.line("share(group, gl_LocalInvocationID.x);")
+            if kernel.coarsening is None:
+                source.line("work(group, gl_LocalInvocationID.x);")
                 return
-            turns = parameter(kernel.turns)
-            with source.block(f"for (uint turn = 0u; turn < {turns}; turn++)"):
-                source.line(f"share(group * {turns} + turn, gl_LocalInvocationID.x);")
+            coarsening = parameter(kernel.coarsening)
+            with source.block(f"for (uint repeat = 0u; repeat < {coarsening}; repeat++)"):
+                source.line(f"work(group * {coarsening} + repeat, gl_LocalInvocationID.x);")
 
-    def _share(self) -> None:
+    def _work(self) -> None:
         """What one invocation does for one group."""
         source, kernel = self.source, self._kernel
         outer = kernel.loops[0]
-        team = next((loop.team for loop in kernel.loops if loop.team is not None), None)
-        if team is not None:
-            self._rows(parameter(team))
+        threads_per_row = next(
+            (loop.threads_per_row for loop in kernel.loops if loop.threads_per_row is not None),
+            None,
+        )
+        if threads_per_row is not None:
+            self._rows(parameter(threads_per_row))
             return
         if outer.row is None:
             source.line(f"uint start0 = {self._arrays.invocation()} * {outer.lanes}u;")
@@ -109,17 +105,17 @@ class _Writer:
         ):
             self.source.line(line)
 
-    def _rows(self, team_bits: str) -> None:
-        # Teams past the last row cannot leave, since every invocation must reach each barrier.
+    def _rows(self, row_bits: str) -> None:
+        # Threads past the last row cannot leave, since every one must reach each barrier.
         source, stores = self.source, self._kernel.stores
-        source.line(f"uint team = 1u << {team_bits}, member = local & (team - 1u);")
         source.line(
-            f"uint start0 = group * ({GROUP_SIZE}u >> {team_bits}) + (local >> {team_bits});"
+            f"uint threads_per_row = 1u << {row_bits}, thread = local & (threads_per_row - 1u);"
         )
+        source.line(f"uint start0 = group * ({GROUP_SIZE}u >> {row_bits}) + (local >> {row_bits});")
         source.line(f"bool has_row = start0 < {parameter(self._kernel.loops[0].size)};")
         self._write(_used_by(stores))
         if narrow := [store for store in stores if store.loop == 0]:
-            with source.block("if (has_row && member == 0u)"):
+            with source.block("if (has_row && thread == 0u)"):
                 self._store_step(0, narrow)
         if wide := [store for store in stores if store.loop != 0]:
             with self._steps(wide[0].loop, wide[0].begin):
@@ -178,8 +174,8 @@ class _Writer:
         assert loop.span is not None
         end = f"min(v{begin} + {parameter(loop.span)}, {parameter(loop.size)})"
         first, stride = f"v{begin}", f"{loop.lanes}u"
-        if loop.team is not None:
-            first, stride = f"{first} + member * {stride}", f"team * {stride}"
+        if loop.threads_per_row is not None:
+            first, stride = f"{first} + thread * {stride}", f"threads_per_row * {stride}"
             end = f"has_row ? {end} : 0u"
         start, step = f"start{number}", f"step{number}"
         return self._scope(
@@ -189,7 +185,7 @@ class _Writer:
         )
 
     def _lanes(self, number: int) -> Iterator[str]:
-        """Open each lane's block in turn, or one loop over them."""
+        """Open each lane's block in repeat, or one loop over them."""
         loop, lane = self._kernel.loops[number], f"lane{number}"
         # The outer loop's spare lanes only fill the padding of its outputs.
         guarded = number != 0 and not loop.even
@@ -225,7 +221,7 @@ class _Writer:
 
         def turn(value: Value) -> tuple[int, int, bool]:
             instruction = instructions[value]
-            if isinstance(instruction, spec.Fold) and value not in self._side_by_side:
+            if isinstance(instruction, spec.Reduction) and value not in self._side_by_side:
                 return self._phases[value], instruction.loop, self._encloses_lanes(value)
             return self._phases[value], len(self._kernel.loops), False
 
@@ -236,32 +232,40 @@ class _Writer:
         ]
         for (_, loop, encloses), values in itertools.groupby(sorted(ready, key=turn), turn):
             if loop < len(self._kernel.loops):
-                self._fold(loop, list(values), encloses)
+                self._reduce(loop, list(values), encloses)
             else:
                 for value in values:
                     self._define(value)
                     self._written.add(value)
 
     def _encloses_lanes(self, value: Value) -> bool:
-        """Whether it is a fold that is still to be written, for all of the outer lanes at once."""
+        """Whether it is a reduction that is still to be written, for all outer lanes at once."""
         instruction = self._kernel.instructions[value]
         return (
-            isinstance(instruction, spec.Fold)
+            isinstance(instruction, spec.Reduction)
             and self._kernel.loops[instruction.loop].encloses_lanes
             and self._scopes[value] & ~self._open == lane_scope(0)
             and value not in self._side_by_side
         )
 
-    def _fold(self, number: int, values: list[Value], encloses_lanes: bool) -> None:
+    def _reduce(self, number: int, values: list[Value], encloses_lanes: bool) -> None:
         loop, source = self._kernel.loops[number], self.source
-        folds = {v: f for v in values if isinstance(f := self._kernel.instructions[v], spec.Fold)}
+        reductions = {
+            v: f for v in values if isinstance(f := self._kernel.instructions[v], spec.Reduction)
+        }
         endings = [f"_{n}" for n in range(self._kernel.loops[0].lanes)] if encloses_lanes else [""]
         columns = [
-            [Accumulator(source, f"v{v}{ending}", fold, loop) for v, fold in folds.items()]
+            [
+                Accumulator(source, f"v{v}{ending}", reduction, loop)
+                for v, reduction in reductions.items()
+            ]
             for ending in endings
         ]
         accumulators = list(itertools.chain(*columns))
-        operands, begin = [fold.operand for fold in folds.values()], folds[values[0]].begin
+        operands, begin = (
+            [reduction.operand for reduction in reductions.values()],
+            reductions[values[0]].begin,
+        )
         for accumulator in accumulators:
             accumulator.declare(f"v{begin}")
         with self._steps(number, begin):
@@ -281,17 +285,17 @@ class _Writer:
                 accumulator.end_step(f"step{number}")
         for accumulator in accumulators:
             accumulator.end_run()
-        if loop.team is not None:
+        if loop.threads_per_row is not None:
             for accumulator in accumulators:
                 self.declarations += accumulator.shared_declarations()
-            merge_team(source, accumulators)
+            merge_row(source, accumulators)
         (self._side_by_side if encloses_lanes else self._written).update(values)
 
     def _define(self, value: Value) -> None:
         instruction = self._kernel.instructions[value]
         if isinstance(instruction, spec.Chunk):
             self._arrays.load_chunk(f"v{value}", instruction)
-        elif isinstance(instruction, spec.Fold):
+        elif isinstance(instruction, spec.Reduction):
             kind = "uint" if instruction.op.startswith("arg") else glsl_type(instruction.dtype)
             self.source.line(f"precise {kind} v{value} = v{value}_{self._outer_lane};")
         elif isinstance(instruction, spec.Shifted):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from glarray._graph.dtypes import BOOL, FLOAT32, UINT32, DType, real_dtype
-from glarray._kernels.library import library
+from glarray._kernels.library import Library
 from glarray._kernels.types import WIDENED, glsl_type, suffix
 
 GROUP_INDEX = (
@@ -18,7 +18,8 @@ def parameter(position: int) -> str:
 
 
 class Source:
-    def __init__(self) -> None:
+    def __init__(self, library: Library) -> None:
+        self.library = library
         self.lines: list[str] = []
         self.routines: set[str] = set()
         self._depth = 0
@@ -45,7 +46,7 @@ class Source:
         if op == "bitcast":
             return self.decode(result, self.encode(takes, *arguments))
         name = suffix(takes)
-        if f"{op}_{name}" in library() or name not in WIDENED:
+        if f"{op}_{name}" in self.library or name not in WIDENED:
             return self.call(f"{op}_{name}", *arguments)
         return self._narrow(self.call(f"{op}_{WIDENED[name]}", *arguments), result)
 

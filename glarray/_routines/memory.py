@@ -15,7 +15,7 @@ def _on_host(a: ArrayLike, b: ArrayLike) -> list[Any]:
         return [a, b]
     if len(ours) == 1 or a._storage is not b._storage or a._access == SCALAR:
         return [(), ()]
-    untouched = np.empty(a._storage.node.form.result.nbytes, np.uint8)
+    untouched = np.empty(a._storage.node.signature.result.nbytes, np.uint8)
     return [
         np.ndarray(x.shape, x.dtype, untouched, x._offset * x.itemsize, x.strides) for x in ours
     ]

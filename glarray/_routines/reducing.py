@@ -9,8 +9,8 @@ from glarray._array.reductions import reduce
 from glarray._array.scaling import product
 from glarray._engine.device import Device
 from glarray._graph.dtypes import FLOAT16, FLOAT32, INT64, UINT64, DType, as_dtype
+from glarray._graph.functions import REDUCERS, identity_of
 from glarray._graph.layout import Shape
-from glarray._graph.ops import FOLDS, neutral_of
 from glarray._routines.arguments import (
     ArrayLike,
     Axes,
@@ -58,10 +58,10 @@ def reduction(
     axes = reduced_axes(x, axis)
     writes.warn_if_discarding(x._layout.dtype, dtype)
     if where is not True:
-        if initial is None and FOLDS[name].of_nothing is None:
+        if initial is None and REDUCERS[name].identity is None:
             raise ValueError(f"{name} has no identity, so `where` needs `initial` too")
         mask = views.broadcast(as_mask(where, x.device), x.shape)
-        x = maps.where(mask, primitives.cast(x, dtype), dtype.type(neutral_of(name, dtype)))
+        x = maps.where(mask, primitives.cast(x, dtype), dtype.type(identity_of(name, dtype)))
     start = None if initial is None else as_initial(initial, x.device, dtype)
     if dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
         start = None if start is None else primitives.cast(start, FLOAT32)
@@ -79,7 +79,7 @@ def _from_start(name: str, x: ndarray, axes: Shape, dtype: DType, start: ndarray
     if name == "prod" and dtype.kind in "fc" and x.size:
         return product(as_type(x, dtype), axes, start)
     result = reduce(name, x, axes, dtype)
-    return result if start is None else maps.binary(FOLDS[name].op, start, result)
+    return result if start is None else maps.binary(REDUCERS[name].function, start, result)
 
 
 def accumulation_dtype(x: ndarray, dtype: DTypeLike, out: ndarray | None = None) -> DType:

@@ -6,7 +6,7 @@ from glarray._array import convert, maps, primitives, writes
 from glarray._array.core import ndarray
 from glarray._graph.dtypes import FLOAT32
 from glarray._graph.layout import dense
-from glarray._graph.node import Kind
+from glarray._graph.ops import map_op
 from glarray._routines.arguments import ArrayLike
 
 # SciPy gives float32 for every dtype that fits in it with these, and only for float32 otherwise.
@@ -26,7 +26,7 @@ def _apply(name: str, x: ArrayLike, out: ndarray | None) -> ndarray:
         raise TypeError(f"glarray.special.{name} takes real numbers, not {x.dtype}")
     narrow = np.can_cast(x.dtype, FLOAT32) if name in _PREFER_FLOAT32 else x.dtype == FLOAT32
     dtype = FLOAT32 if narrow else x.device._float
-    mapped = primitives.derive(Kind.MAP, name, dense(x.device, dtype, x.shape), [x], (dtype,))
+    mapped = primitives.derive(map_op(name, (dtype,)), dense(x.device, dtype, x.shape), [x])
     return _delivered(name, mapped, out)
 
 

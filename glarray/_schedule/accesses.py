@@ -1,11 +1,11 @@
-"""What a draft reads and writes, and which bytes of each array have to be bound for that."""
+"""What a fusion group reads and writes, and which bytes of each array have to be bound for that."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from glarray._graph.dtypes import DType
 from glarray._graph.limits import RANGE_ALIGNMENT, Limits, padded
-from glarray._schedule.draft import Draft
+from glarray._schedule.fusion_group import FusionGroup
 from glarray._schedule.graph import Edge, Vertex
 from glarray._schedule.indices import Affine, Role, unguarded
 
@@ -22,31 +22,33 @@ class Window(NamedTuple):
     nbytes: int
 
 
-def held_as(graph: list[Vertex], edge: Edge) -> DType:
+def element_dtype(graph: list[Vertex], edge: Edge) -> DType:
     """The dtype of the elements that an edge's addresses count."""
-    return edge.layout.dtype if edge.loads else graph[edge.source].form.result.dtype
+    return edge.layout.dtype if edge.loads else graph[edge.source].signature.result.dtype
 
 
-def loads_of(graph: list[Vertex], draft: Draft) -> list[Access]:
+def loads_of(graph: list[Vertex], fusion: FusionGroup) -> list[Access]:
     loads = []
-    for (slot, _), step in draft.steps.items():
-        first = 1 if draft.writes and slot == draft.outputs[0].slot else 0
+    for (slot, _), step in fusion.steps.items():
+        first = 1 if fusion.writes and slot == fusion.outputs[0].slot else 0
         for edge, index in zip(graph[slot].edges[first:], step.sources[first:], strict=True):
-            if edge.loads or (edge.source, index) not in draft.steps:
-                loads.append(Access(edge.source, held_as(graph, edge), index))
+            if edge.loads or (edge.source, index) not in fusion.steps:
+                loads.append(Access(edge.source, element_dtype(graph, edge), index))
     return loads
 
 
-def stores_of(graph: list[Vertex], draft: Draft) -> list[Access]:
-    if draft.writes:
-        ((slot, index, _),) = draft.outputs
+def stores_of(graph: list[Vertex], fusion: FusionGroup) -> list[Access]:
+    if fusion.writes:
+        ((slot, index, _),) = fusion.outputs
         dtype = graph[slot].edges[0].layout.dtype
-        return [Access(slot, dtype, draft.steps[slot, index].sources[0])]
-    return [Access(slot, graph[slot].form.result.dtype, index) for slot, index, _ in draft.outputs]
+        return [Access(slot, dtype, fusion.steps[slot, index].sources[0])]
+    return [
+        Access(slot, graph[slot].signature.result.dtype, index) for slot, index, _ in fusion.outputs
+    ]
 
 
 def whole(graph: list[Vertex], slot: int) -> Window:
-    return Window(slot, 0, padded(graph[slot].form.result.nbytes))
+    return Window(slot, 0, padded(graph[slot].signature.result.nbytes))
 
 
 def window_over(graph: list[Vertex], slot: int, first: int, end: int, limits: Limits) -> Window:

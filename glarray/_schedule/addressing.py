@@ -1,14 +1,16 @@
-"""Turning symbolic indices into instructions, and choosing how each loop is walked."""
+"""Turning symbolic indices into instructions."""
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from glarray._graph import spec
-from glarray._graph.dtypes import DType
+from glarray._graph.dtypes import DType, words_of
+from glarray._graph.functions import Routine
 from glarray._graph.layout import dense_strides
+from glarray._graph.ops import Map
 from glarray._graph.spec import Instruction, Parameter, Value
 from glarray._schedule.indices import Affine, Role, Variable, unguarded
-from glarray._schedule.walks import Walk, check_range
+from glarray._schedule.loop_schedule import LoopSchedule, check_range
 
 
 class Builder:
@@ -22,6 +24,8 @@ class Builder:
         """Where the bits of each constant node go when the kernel is launched."""
         self.offsets: list[tuple[Parameter, int]] = []
         """Parameters to which a symbol's offset is added then."""
+        self.routines: dict[Routine, None] = {}
+        """The GLSL of the users' functions that it calls."""
         self._values: dict[Hashable, Value] = {}
 
     def parameter(self, *numbers: int, plus: int | None = None) -> Parameter:
@@ -34,6 +38,25 @@ class Builder:
     def constant(self, slot: int, dtype: DType) -> Instruction:
         self.constants.append((len(self.words), slot))
         return spec.Scalar(dtype, self.parameter(*[0] * -(-dtype.itemsize // 4)))
+
+    def fixed(self, number: complex, dtype: DType) -> Value:
+        """A number that the plan knows. It is still a parameter, so no compiler can fold it."""
+        bits = words_of(number, dtype)
+        return self.once(
+            ("fixed", dtype, bits),
+            lambda: spec.Scalar(dtype, self.parameter(*memoryview(bits).cast("I"))),
+        )
+
+    def apply(self, op: Map, dtype: DType, arguments: tuple[Value, ...]) -> Value:
+        if op.name == "copy":
+            return arguments[0]
+        self.routines |= dict.fromkeys(op.function.routines)
+        return self.add(spec.Apply(dtype, op.name, arguments, op.takes))
+
+    def cast(self, value: Value, source: DType, target: DType) -> Value:
+        return (
+            value if source == target else self.add(spec.Apply(target, "cast", (value,), (source,)))
+        )
 
     def add(self, instruction: Instruction) -> Value:
         return self.once(instruction, lambda: instruction)
@@ -82,11 +105,11 @@ class Addressing:
     def __init__(
         self,
         builder: Builder,
-        walks: list[Walk],
+        schedules: list[LoopSchedule],
         look_up: Callable[[int, Affine], Value],
     ) -> None:
         self._builder = builder
-        self._walks = walks
+        self._schedules = schedules
         self._look_up = look_up
         self._sums: dict[Variable, Sum] = {}
         self._wrapped: dict[Value, Wrapping] = {}
@@ -95,15 +118,15 @@ class Addressing:
     def sum(self, index: Affine) -> Sum:
         index = unguarded(index)
         total, factors = Sum((), index.constant), dict(index.terms)
-        for walk in self._walks:
-            steps = [factors.get(coordinate, 0) for coordinate, _ in walk.axes]
+        for schedule in self._schedules:
+            steps = [factors.get(coordinate, 0) for coordinate, _ in schedule.axes]
             if not any(steps):
                 continue
-            strides = dense_strides([extent for _, extent in walk.axes])
+            strides = dense_strides([extent for _, extent in schedule.axes])
             if steps == [stride * steps[-1] for stride in strides]:
-                total = total.plus(self.position(walk), steps[-1])
+                total = total.plus(self.position(schedule), steps[-1])
             else:
-                for coordinate, step in zip(self._coordinates(walk), steps, strict=True):
+                for coordinate, step in zip(self._coordinates(schedule), steps, strict=True):
                     total = total.plus(coordinate, step)
         for variable, factor in index.terms:
             if variable.role is not Role.COORDINATE:
@@ -131,77 +154,77 @@ class Addressing:
             ("within", index, extent), lambda: spec.Within(index, self._builder.parameter(extent))
         )
 
-    def position(self, walk: Walk) -> Sum:
-        return self.start(walk).plus(self._lane(walk))
+    def position(self, schedule: LoopSchedule) -> Sum:
+        return self.start(schedule).plus(self._lane(schedule))
 
-    def chunk_of(self, address: Sum, walk: Walk) -> tuple[Sum, Wrapping | None] | None:
+    def chunk_of(self, address: Sum, schedule: LoopSchedule) -> tuple[Sum, Wrapping | None] | None:
         """Where a chunk starts if its lanes read side by side, and what makes them wrap round."""
-        bit = spec.lane_scope(walk.number)
+        bit = spec.lane_scope(schedule.number)
         varying = [term for term in address.terms if self._builder.scopes[term[0]] & bit]
-        if walk.lanes == 1 or len(varying) != 1 or varying[0][1] != 1:
+        if schedule.lanes == 1 or len(varying) != 1 or varying[0][1] != 1:
             return None
         moving = varying[0][0]
         fixed = address.plus(just(moving), -1)
-        if just(moving) == self._lane(walk):
+        if just(moving) == self._lane(schedule):
             return fixed, None
         if moving in self._wrapped:
             wrap = self._wrapped[moving]
-            inner = self.chunk_of(wrap.argument, walk)
+            inner = self.chunk_of(wrap.argument, schedule)
             if inner and inner[1] is None:
                 return fixed.plus(inner[0]), wrap._replace(argument=inner[0])
         return None
 
-    def is_aligned(self, first: Sum, walk: Walk, elements: int) -> bool:
+    def is_aligned(self, first: Sum, schedule: LoopSchedule, elements: int) -> bool:
         """Whether every chunk starts at a multiple of `elements`, for this class of shapes."""
-        own = spec.chunk_scope(walk.number)
+        own = spec.chunk_scope(schedule.number)
         others = [
             factor
             for value, factor in first.terms
             if not (value in self._whole_chunks and self._builder.scopes[value] & own)
         ]
-        if first.supplied is not None or (others and not walk.even):
+        if first.supplied is not None or (others and not schedule.even):
             return False
         numbers = [*others, first.constant]
-        return all(n % elements == 0 for n in numbers) if walk.large else not first.constant
+        return all(n % elements == 0 for n in numbers) if schedule.large else not first.constant
 
     def chunks_around(
-        self, first: Sum, wrap: Wrapping | None, walk: Walk
+        self, first: Sum, wrap: Wrapping | None, schedule: LoopSchedule
     ) -> tuple[Sum, Sum, int] | None:
         """The two aligned chunks that every chunk lies across, and how far into the first."""
         moving = wrap.argument if wrap else first
-        fixed, skipped = first.plus(moving, -1), moving.constant % walk.lanes
-        low, high = (moving.plus(Sum((), step - skipped)) for step in (0, walk.lanes))
-        if not self.is_aligned(low, walk, walk.lanes):
+        fixed, skipped = first.plus(moving, -1), moving.constant % schedule.lanes
+        low, high = (moving.plus(Sum((), step - skipped)) for step in (0, schedule.lanes))
+        if not self.is_aligned(low, schedule, schedule.lanes):
             return None
         if not wrap:
             return low, high, skipped
-        if wrap.extent % walk.lanes or not self.is_aligned(fixed, walk, walk.lanes):
+        if wrap.extent % schedule.lanes or not self.is_aligned(fixed, schedule, schedule.lanes):
             return None
         low, high = (fixed.plus(self._wrap(start, wrap.extent)) for start in (low, high))
         return low, high, skipped
 
-    def start(self, walk: Walk) -> Sum:
-        if walk.single:
+    def start(self, schedule: LoopSchedule) -> Sum:
+        if schedule.single:
             return Sum()
-        start = self._builder.add(spec.Start(walk.number))
+        start = self._builder.add(spec.Start(schedule.number))
         self._whole_chunks.add(start)
         return just(start)
 
-    def _lane(self, walk: Walk) -> Sum:
-        return just(self._builder.add(spec.Lane(walk.number))) if walk.lanes > 1 else Sum()
+    def _lane(self, schedule: LoopSchedule) -> Sum:
+        return just(self._builder.add(spec.Lane(schedule.number))) if schedule.lanes > 1 else Sum()
 
-    def _coordinates(self, walk: Walk) -> Iterable[Sum]:
+    def _coordinates(self, schedule: LoopSchedule) -> Iterable[Sum]:
         # When rows hold whole chunks, the lanes share all of this but the last addition.
-        rest = self.start(walk) if walk.even else self.position(walk)
+        rest = self.start(schedule) if schedule.even else self.position(schedule)
         coordinates = []
-        for _, extent in reversed(walk.axes[1:]):
+        for _, extent in reversed(schedule.axes[1:]):
             quotient = self._quotient(rest, extent)
             coordinates.append(just(self.value(rest.plus(quotient, -extent))))
             rest = quotient
         coordinates.append(rest)
-        if walk.even:
+        if schedule.even:
             self._whole_chunks.add(self.value(coordinates[0]))
-            coordinates[0] = coordinates[0].plus(self._lane(walk))
+            coordinates[0] = coordinates[0].plus(self._lane(schedule))
         return reversed(coordinates)
 
     def _derived(self, variable: Variable) -> Sum:

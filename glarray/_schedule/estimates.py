@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from glarray._graph.layout import Layout
 from glarray._graph.limits import Limits, padded
-from glarray._graph.node import Kind
 from glarray._schedule import heuristics
-from glarray._schedule.draft import Run, run_of, step_cost
-from glarray._schedule.graph import ALWAYS_STORED, Demand, Vertex, is_plain
+from glarray._schedule.fusion_group import ReductionShape, reduction_shape, step_cost
+from glarray._schedule.graph import AlwaysMaterialized, Demand, Vertex, is_plain
 
 _PROHIBITIVE = 1 << 20
 
@@ -15,12 +14,12 @@ _PROHIBITIVE = 1 << 20
 class Estimate(NamedTuple):
     cost: int
     """Of one element, with the inputs that would be recomputed whenever it is."""
-    kept: bool
-    """Whether it is stored for its own sake, whatever its consumers would prefer."""
-    storable: bool
-    """Whether it may be stored by choice. A vast broadcast is stored only if it has to be."""
-    team_run: Run | None
-    """The reduction by teams that it is, or that it only post-processes."""
+    demanded: bool
+    """Whether it is materialized for its own sake, whatever its consumers would prefer."""
+    fits: bool
+    """Whether it may be materialized by choice, which a vast broadcast may not."""
+    row_reduction: ReductionShape | None
+    """The reduction with several threads per row that it is, or only post-processes."""
 
 
 def estimate(graph: list[Vertex], limits: Limits) -> list[Estimate]:
@@ -30,45 +29,46 @@ def estimate(graph: list[Vertex], limits: Limits) -> list[Estimate]:
     full_cost: list[int] = []
     for vertex in graph:
         sources = [edge.source for edge in vertex.edges]
-        cost = total = step_cost(vertex.form)
+        cost = total = step_cost(vertex.op)
         for source in sources:
-            kept = estimates[source].kept
+            demanded = estimates[source].demanded
             cost += (
-                heuristics.LOAD_COST if kept or source in independent else estimates[source].cost
+                heuristics.LOAD_COST
+                if demanded or source in independent
+                else estimates[source].cost
             )
-            total += heuristics.LOAD_COST if kept else full_cost[source]
-        team_run = None
-        if vertex.kind is Kind.REDUCE:
-            run = run_of(vertex.form)
-            cost, total = cost * run.span, total * run.span
-            team_run = run if run.team > 1 else None
+            total += heuristics.LOAD_COST if demanded else full_cost[source]
+        row_reduction = None
+        if reduction := reduction_shape(vertex.signature):
+            cost, total = cost * reduction.span, total * reduction.span
+            row_reduction = reduction if reduction.threads_per_row > 1 else None
         for edge in vertex.edges:
             if is_plain(graph, vertex, edge):
-                team_run = team_run or estimates[edge.source].team_run
+                row_reduction = row_reduction or estimates[edge.source].row_reduction
         largest = max((largest_input[source] for source in sources), default=vertex.size)
-        storable = _is_storable(vertex.form.result, largest, limits)
-        kept = _is_kept(vertex, largest, total, storable)
-        estimates.append(Estimate(min(cost, _PROHIBITIVE), kept, storable, team_run))
-        largest_input.append(vertex.size if kept or vertex.kind is Kind.REDUCE else largest)
+        fits = _fits(vertex.signature.result, largest, limits)
+        demanded = _is_demanded(vertex, largest, total, fits)
+        estimates.append(Estimate(min(cost, _PROHIBITIVE), demanded, fits, row_reduction))
+        largest_input.append(vertex.size if demanded or reduction else largest)
         full_cost.append(min(total, _PROHIBITIVE))
     return estimates
 
 
-def _is_storable(result: Layout, largest_input: int, limits: Limits) -> bool:
+def _fits(result: Layout, largest_input: int, limits: Limits) -> bool:
     wide = heuristics.is_expansion(result, largest_input, 0)
     return padded(result.nbytes) <= (limits.binding_bytes if wide else limits.array_bytes)
 
 
-def _is_kept(vertex: Vertex, largest_input: int, cost: int, storable: bool) -> bool:
-    if vertex.kind in ALWAYS_STORED or vertex.demand == Demand.WANTED:
+def _is_demanded(vertex: Vertex, largest_input: int, cost: int, fits: bool) -> bool:
+    if isinstance(vertex.op, AlwaysMaterialized) or vertex.demand == Demand.REQUESTED:
         return True
-    if vertex.demand == Demand.PRIVATE or not vertex.edges:
+    if vertex.demand == Demand.INTERNAL or not vertex.edges:
         return False
-    return storable and not heuristics.is_expansion(vertex.form.result, largest_input, cost)
+    return fits and not heuristics.is_expansion(vertex.signature.result, largest_input, cost)
 
 
 def _decided_apart(graph: list[Vertex]) -> set[int]:
-    """Nodes that are read more often than their consumers, and so may be stored when those are not.
+    """Nodes that are read more often than their consumers, and so are decided on their own.
 
     Counting their cost against a consumer would store every step of a stencil twice over.
     """

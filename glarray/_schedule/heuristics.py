@@ -6,10 +6,22 @@ from collections.abc import Collection
 from glarray._graph.layout import Layout
 from glarray._graph.limits import GROUP_SIZE, Limits
 
+# What one element of a load, a reduction, and an op that only moves elements costs.
 LOAD_COST = 3
+REDUCE_COST = 10
+INDEX_COST = 2
 
-# A kernel ends at this much code, to keep compiling quick.
-KERNEL_COST = 1300
+# Pending work is computed unasked at this many nodes, which bounds the time to plan it, or when it
+# alone keeps this much memory alive, which is little beside any GPU's.
+PENDING_NODES = 1024
+PINNED_BYTES = 128 << 20
+# A run of this many ops is nearly always found at just one point of a loop's body.
+ANCHOR_LENGTH = 8
+# A plan of a full backlog holds about a megabyte of the host's memory.
+CACHED_PLANS = 256
+
+# A kernel ends at this much code, since compiling takes more than linear time.
+KERNEL_SIZE = 1300
 
 # A kernel also ends at this many reads of memory or uniforms in its code. llvmpipe gives each a
 # branch of its own, and takes a quarter of a second over 160 of them but ten seconds over 1,300.
@@ -24,42 +36,57 @@ ITERATIONS = 12288
 
 # Instructions in one dispatch: about a third of a second on integrated graphics, where a desktop's
 # watchdog allows two.
-LONG_EFFORT = 2.0**37
+LONGEST_DISPATCH = 2.0**37
+# A slab of a custom kernel has at least this many groups, which run side by side anyway.
+FEWEST_GROUPS = 8
 
-# From this many elements on, a kernel may be specialized to rows that hold whole chunks.
+# From this many elements on a kernel's time outweighs a compile, so it may be specialized further.
 LARGE = 1 << 20
 
-# From this effort on, a kernel runs for longer than it takes to tell the device to start.
+# From this cost on, a kernel runs for longer than it takes to tell the device to start.
 WORTH_STARTING = 2.0**26
 
 # From this size on, a copy costs more than the dispatch of a few elements that would save it.
 DEAR_COPY_BYTES = 64 << 10
 
+# A value this cheap hides behind the loads of the kernel that uses it.
 _CHEAP = 12
-_CHUNK_COST = 1200
-_UNROLLED_SIZE = 2400
+
+# A chunk is the 16 bytes that a GPU loads at once, and at most four such loads of a wider array.
 _CHUNK_BYTES = 16
 _WIDEST_CHUNK_BYTES = 64
+# Lanes repeat a loop's code. Past these sizes that costs more in compiling than wide loads gain.
+_CHUNK_COST = 1200
+_UNROLLED_SIZE = 2400
+# An unrolled reduction keeps its elements in registers: one widest chunk of 32-bit words.
+_MOST_UNROLLED = _WIDEST_CHUNK_BYTES // 4
 
-_LIGHT = 48
+# A kernel this cheap for each element waits for memory. See `coarsening` for the other three.
+_MEMORY_BOUND = 48
 _FAR_BYTES = 384 << 20
-_MOST_TURNS = 32
-_GROUPS_WITH_TURNS = 2048
+_MOST_COARSENING = 32
+_COARSENED_GROUPS = 2048
 
-_SINGLE_CHUNK = 16
+# An operand of this many elements stays in the second-level cache.
 _SMALL_OPERAND = 1 << 18
-_SHORT_RUN = 64
-_LONGEST_RUN = 256
-_ELEMENTS_PER_MEMBER = 12
+# Up to this many elements, one thread's loop is about as quick as several threads' barriers.
+_SHORT_SPAN = 64
+# The most elements for one thread, which bounds its work and the rounding error of a sum.
+_LONGEST_SPAN = 256
+# Each thread of a row should have more loads to issue than there are barriers to pass.
+_ELEMENTS_PER_THREAD = 12
+# What fills the largest GPUs.
 _ENOUGH_GROUPS = 1024
 _ENOUGH_INVOCATIONS = 1 << 17
 
+# A live value is recomputed, and not materialized, if it is this many times as large as its inputs,
+# is large enough for its memory to matter, and costs no more than a round trip through it.
 _EXPANSION = 8
 _EXPANSION_BYTES = 1 << 20
 _EXPANSION_COST = 160
 
 
-def cheaper_to_store(result: Layout, cost: int, uses: int, evaluations: float) -> bool:
+def cheaper_to_materialize(result: Layout, cost: int, uses: int, evaluations: float) -> bool:
     """Whether a round trip through memory beats computing a value `evaluations` times."""
     if uses == 1 and cost <= _CHEAP:
         return False
@@ -100,7 +127,7 @@ def worth_unrolling(lanes: int, code_size: int, limits: Limits) -> bool:
     return lanes * code_size <= (_UNROLLED_SIZE // 64 if limits.software else _UNROLLED_SIZE)
 
 
-def turns(groups: int, cost: int, nbytes: int, rereads: bool) -> int | None:
+def coarsening(groups: int, cost: int, nbytes: int, rereads: bool) -> int | None:
     """How many neighbouring groups' work to give to one. None leaves the loop out of the shader.
 
     Once a kernel touches hundreds of MiB, an H200 streams through GL's buffers nearly twice as fast
@@ -108,15 +135,17 @@ def turns(groups: int, cost: int, nbytes: int, rereads: bool) -> int | None:
     be still in the cache, and a kernel that does not wait for memory would only compile slowly.
     """
     if nbytes < _FAR_BYTES:
-        return 1 if cost <= _LIGHT else None
-    if cost > 3 * _LIGHT:
+        return 1 if cost <= _MEMORY_BOUND else None
+    if cost > 3 * _MEMORY_BOUND:
         return None
-    return _clamp(groups // _GROUPS_WITH_TURNS, 1, _MOST_TURNS // 4 if rereads else _MOST_TURNS)
+    return _clamp(
+        groups // _COARSENED_GROUPS, 1, _MOST_COARSENING // 4 if rereads else _MOST_COARSENING
+    )
 
 
 def is_one_chunk(length: int, cost: int) -> bool:
     """Whether to write a short reduction out in full, which lets its loads leave outer loops."""
-    return 1 < length <= _SINGLE_CHUNK and length * cost <= _CHUNK_COST
+    return 1 < length <= _MOST_UNROLLED and length * cost <= _CHUNK_COST
 
 
 def columns_at_once(columns: int, itemsize: int, fewest: int, code_size: int) -> int:
@@ -142,9 +171,9 @@ def iterations(limits: Limits) -> int:
 
 
 def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, int]:
-    """The `span` and `team` for reducing the last `rank` axes.
+    """The `span` and `threads_per_row` for reducing the last `rank` axes.
 
-    No invocation takes more than `_LONGEST_RUN` elements, which bounds both its work and the
+    No invocation takes more than `_LONGEST_SPAN` elements, which bounds both its work and the
     rounding error of a sum.
     """
     length = math.prod(operand.shape[-rank:])
@@ -152,21 +181,21 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     axes = enumerate(zip(operand.shape, operand.strides, strict=True))
     steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
     densest_is_kept = bool(steps) and min(steps)[1] < len(operand.shape) - rank
-    # A small operand is read from the cache in any order, and teams finish it in one pass.
-    one_pass = operand.size <= _SMALL_OPERAND and length > _SHORT_RUN and not limits.software
+    # A small operand is read from the cache in any order, and many threads finish in one pass.
+    one_pass = operand.size <= _SMALL_OPERAND and length > _SHORT_SPAN and not limits.software
     by_columns = densest_is_kept and results >= 8 and not one_pass
-    if length <= _SHORT_RUN // 2 or by_columns or not limits.cooperative:
+    if length <= _SHORT_SPAN // 2 or by_columns or not limits.cooperative:
         # Neighbouring invocations read neighbouring elements, each down its own column.
-        # It may take several columns, so if there have to be parts there are twice as many.
-        longest = _LONGEST_RUN // 2 if by_columns and length > _LONGEST_RUN else _LONGEST_RUN
-        span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_RUN, longest)
+        # It may take several columns, so if there are partials there are twice as many.
+        longest = _LONGEST_SPAN // 2 if by_columns and length > _LONGEST_SPAN else _LONGEST_SPAN
+        span = _clamp(operand.size // _ENOUGH_INVOCATIONS, _SHORT_SPAN, longest)
         return min(span, length), 1
-    longest = GROUP_SIZE * _LONGEST_RUN
+    longest = GROUP_SIZE * _LONGEST_SPAN
     span = _clamp(operand.size // _ENOUGH_GROUPS, longest // 4, longest)
     if results >= _ENOUGH_GROUPS // 4:
         span = longest
     span = min(span, length)
-    return span, 2 if span <= _SHORT_RUN else _clamp(span // _ELEMENTS_PER_MEMBER, 2, GROUP_SIZE)
+    return span, 2 if span <= _SHORT_SPAN else _clamp(span // _ELEMENTS_PER_THREAD, 2, GROUP_SIZE)
 
 
 def _clamp(number: int, low: int, high: int) -> int:

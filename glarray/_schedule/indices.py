@@ -38,8 +38,8 @@ class Affine(NamedTuple):
     terms: tuple[tuple[Variable, int], ...] = ()
     constant: int = 0
 
-    def shifted(self, distance: int) -> "Affine":
-        return Affine(self.terms, self.constant + distance)
+    def shifted(self, offset: int) -> "Affine":
+        return Affine(self.terms, self.constant + offset)
 
     def bounds(self) -> tuple[int, int]:
         reach = [variable.high * factor for variable, factor in self.terms]
@@ -79,8 +79,10 @@ def unguarded(index: Affine) -> Affine:
     """The index with what is known of its ranges forgotten, which is how it is computed."""
     if not any(variable.role is Role.INSIDE for variable, _ in index.terms):
         return index
-    parts = [unguarded(v.argument) if v.role is Role.INSIDE else alone(v) for v, _ in index.terms]
-    return combine(parts, [factor for _, factor in index.terms], index.constant)
+    partials = [
+        unguarded(v.argument) if v.role is Role.INSIDE else alone(v) for v, _ in index.terms
+    ]
+    return combine(partials, [factor for _, factor in index.terms], index.constant)
 
 
 class IndexSpace:

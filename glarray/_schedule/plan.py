@@ -6,12 +6,12 @@ from typing import NamedTuple
 from glarray._graph.dtypes import UINT32
 from glarray._graph.layout import dense
 from glarray._graph.limits import Limits, OutOfReach, padded
-from glarray._graph.node import Kind, form_of, stored_form
-from glarray._schedule.draft import Draft, Output
-from glarray._schedule.fuse import Fusion
+from glarray._graph.ops import MATERIALIZED, Reduce, map_op, materialized_signature, signature_of
+from glarray._schedule.fusion_group import FusionGroup, Output
 from glarray._schedule.graph import Demand, Structure, Vertex, parse
 from glarray._schedule.indices import flatten
 from glarray._schedule.lower import Kernel, lower
+from glarray._schedule.partition import Partition
 
 
 class Launch(NamedTuple):
@@ -25,7 +25,7 @@ class Launch(NamedTuple):
 class BufferUse(NamedTuple):
     nbytes: int
     slot: int | None
-    """The stored node that brings the buffer, or None if it is taken from the pool."""
+    """The materialized node that brings the buffer, or None if it is taken from the pool."""
 
 
 class Plan(NamedTuple):
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     launches: list[Launch]
     buffers: list[BufferUse]
     results: list[tuple[int, int]]
-    """The nodes to settle afterwards, and their buffers."""
+    """The nodes that it materializes, and their buffers."""
     copied: list[int]
     """The nodes that are copied before a write, since their old values are still needed."""
 
@@ -47,35 +47,37 @@ def _schedule(
 ) -> Plan:
     """The reductions in `unfused` read their operands from memory."""
     graph = parse(structure, unfused)
-    fusion = Fusion(graph, limits, parameters)
-    for draft in fusion.drafts:
-        for output in draft.outputs:
-            limits.check_array(graph[output.slot].form.result.nbytes)
+    partition = Partition(graph, limits, parameters)
+    for fusion in partition.fusions:
+        for output in fusion.outputs:
+            limits.check_array(graph[output.slot].signature.result.nbytes)
     kernels = {}
-    for draft in reversed(fusion.drafts):
+    for fusion in reversed(partition.fusions):
         try:
-            kernels[draft] = lower(graph, draft, limits)
+            kernels[fusion] = lower(graph, fusion, limits)
         except OutOfReach:
             # A run fits a binding in its operand's order, but maybe not in that of what was fused.
-            reductions = {slot for slot, _ in draft.steps if graph[slot].kind is Kind.REDUCE}
+            reductions = {slot for slot, _ in fusion.steps if isinstance(graph[slot].op, Reduce)}
             if reductions <= unfused:
                 raise
             return _schedule(structure, limits, unfused | reductions, parameters)
-        if parameters and any(len(kernel.words) > limits.parameters for kernel in kernels[draft]):
+        if parameters and any(len(kernel.words) > limits.parameters for kernel in kernels[fusion]):
             # Fusion can only estimate the uniforms that addresses will take.
             return _schedule(structure, limits, unfused, parameters // 2)
-    assignment = _Assignment(graph, fusion.needed_later, kernels, limits)
+    assignment = _Assignment(graph, partition.live, kernels, limits)
     results = [
         (slot, buffer)
         for slot, buffer in assignment.buffer_of.items()
-        if slot in fusion.needed_later and _settles(graph[slot])
+        if slot in partition.live and _is_result(graph[slot])
     ]
     return Plan(graph, assignment.launches, assignment.buffers, results, assignment.copied)
 
 
-def _settles(vertex: Vertex) -> bool:
-    """A constant that had to be stored for one use stays a constant for the others."""
-    return bool(vertex.edges) or (vertex.demand == Demand.WANTED and vertex.kind is not Kind.STORED)
+def _is_result(vertex: Vertex) -> bool:
+    """Whether a node takes the buffer. A constant that one use needed in memory does not."""
+    return bool(vertex.edges) or (
+        vertex.demand == Demand.REQUESTED and vertex.op is not MATERIALIZED
+    )
 
 
 class _Assignment:
@@ -84,8 +86,8 @@ class _Assignment:
     def __init__(
         self,
         graph: list[Vertex],
-        needed_later: set[int],
-        kernels: dict[Draft, list[Kernel]],
+        live: set[int],
+        kernels: dict[FusionGroup, list[Kernel]],
         limits: Limits,
     ) -> None:
         self.launches: list[Launch] = []
@@ -97,49 +99,49 @@ class _Assignment:
         self._limits = limits
         self._free: defaultdict[int, list[int]] = defaultdict(list)
         last_use = {
-            slot: draft
-            for draft in kernels
-            for slot in [*(output.slot for output in draft.outputs), *self._reads(draft)]
+            slot: fusion
+            for fusion in kernels
+            for slot in [*(output.slot for output in fusion.outputs), *self._reads(fusion)]
         }
-        dying: defaultdict[Draft, list[int]] = defaultdict(list)
-        for slot, draft in last_use.items():
-            stored = graph[slot].kind is Kind.STORED
-            if stored:
+        dying: defaultdict[FusionGroup, list[int]] = defaultdict(list)
+        for slot, fusion in last_use.items():
+            materialized = graph[slot].op is MATERIALIZED
+            if materialized:
                 self.buffer_of[slot] = len(self.buffers)
                 self.buffers.append(BufferUse(self._nbytes(slot), slot))
-            if slot not in needed_later or not (stored or _settles(graph[slot])):
-                dying[draft].append(slot)
-        for draft in kernels:
-            self._launch(draft, dying[draft])
+            if slot not in live or not (materialized or _is_result(graph[slot])):
+                dying[fusion].append(slot)
+        for fusion in kernels:
+            self._launch(fusion, dying[fusion])
 
-    def _reads(self, draft: Draft) -> list[int]:
+    def _reads(self, fusion: FusionGroup) -> list[int]:
         """Its inputs, after the old value of the array if it is a write."""
-        old = [self._graph[draft.outputs[0].slot].edges[0].source] if draft.writes else []
-        return old + [window.slot for kernel in self._kernels[draft] for window in kernel.inputs]
+        old = [self._graph[fusion.outputs[0].slot].edges[0].source] if fusion.writes else []
+        return old + [window.slot for kernel in self._kernels[fusion] for window in kernel.inputs]
 
     def _nbytes(self, slot: int) -> int:
-        return padded(self._graph[slot].form.result.nbytes)
+        return padded(self._graph[slot].signature.result.nbytes)
 
-    def _launch(self, draft: Draft, dying: list[int]) -> None:
-        first, kernels = draft.outputs[0].slot, self._kernels[draft]
+    def _launch(self, fusion: FusionGroup, dying: list[int]) -> None:
+        first, kernels = fusion.outputs[0].slot, self._kernels[fusion]
         protected = {slot for kernel in kernels for slot in kernel.protected}
         donors = [
             slot
-            for slot in self._reads(draft)[: 1 if draft.writes else None]
+            for slot in self._reads(fusion)[: 1 if fusion.writes else None]
             if slot in dying and slot not in protected and self._nbytes(slot) == self._nbytes(first)
         ]
-        for output in draft.outputs:
+        for output in fusion.outputs:
             if output.slot == first and donors:
                 self.buffer_of[first] = self.buffer_of[donors[0]]
                 dying.remove(donors[0])
             else:
                 self.buffer_of[output.slot] = self._take(self._nbytes(output.slot))
-        if draft.writes and not donors:
-            self._copy(self._reads(draft)[0], first)
-        computes = sorted({first, *(slot for slot, _ in draft.steps)})
+        if fusion.writes and not donors:
+            self._copy(self._reads(fusion)[0], first)
+        computes = sorted({first, *(slot for slot, _ in fusion.steps)})
         for kernel in kernels:
             buffers = [self.buffer_of[window.slot] for window in kernel.inputs + kernel.outputs]
-            self.launches.append(Launch(kernel, buffers, computes, draft.outputs))
+            self.launches.append(Launch(kernel, buffers, computes, fusion.outputs))
         for slot in dying:
             self._free[self._nbytes(slot)].append(self.buffer_of[slot])
 
@@ -152,15 +154,15 @@ class _Assignment:
     def _copy(self, source: int, target: int) -> None:
         """A shader copies some twenty times faster than GL's own buffer copy does on NVIDIA."""
         self.copied.append(source)
-        old = self._graph[source].form.result
+        old = self._graph[source].signature.result
         words = dense(old.device, UINT32, (self._nbytes(source) // 4,))
-        copy = form_of(Kind.MAP, "copy", words, (words,), (UINT32,))
-        graph = parse(((stored_form(words), (), (), 0), (copy, (0,), (), 0)))
-        draft = Draft(0, words.shape)
-        index = flatten(draft.outer.coordinates)
-        draft.outputs.append(Output(1, index, ""))
-        draft.compute(1, graph[1], index)
+        copy = signature_of(map_op("copy", (UINT32,)), words, (words,))
+        graph = parse(((materialized_signature(words), (), (), 0), (copy, (0,), (), 0)))
+        fusion = FusionGroup(0, words.shape)
+        index = flatten(fusion.outer.coordinates)
+        fusion.outputs.append(Output(1, index, ""))
+        fusion.compute(1, graph[1], index)
         output = Output(target, index, "the old value is still needed after the write")
         buffers = [self.buffer_of[source], self.buffer_of[target]]
-        for kernel in lower(graph, draft, self._limits):
+        for kernel in lower(graph, fusion, self._limits):
             self.launches.append(Launch(kernel, buffers, [], [output]))

@@ -22,7 +22,7 @@ def partitioned(xp, x):
     return values[:, 2], values[:, -1], xp.take_along_axis(x, order, 1)[:, 4]
 
 
-def of_nothing(xp, x):
+def identity(xp, x):
     return (
         xp.cumsum(x),
         xp.cumulative_prod(x, axis=0, include_initial=True),
@@ -178,7 +178,7 @@ CASES = [
         TABLE,
         OTHER,
     ),
-    case("cumsum sort unique isin", of_nothing, EMPTY),
+    case("cumsum sort unique isin", identity, EMPTY),
     case("cumsum argsort unique_all argwhere", of_a_scalar),
     *(
         case(name, program, TABLE, raises=error)

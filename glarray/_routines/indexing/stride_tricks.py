@@ -30,7 +30,7 @@ def as_strided(
     reaches = [(extent - 1) * step for extent, step in zip(extents, steps, strict=True)]
     first = x._offset + sum(reach for reach in reaches if reach < 0)
     last = x._offset + sum(reach for reach in reaches if reach > 0)
-    held = x._storage.node.form.result.nbytes // x.itemsize
+    held = x._storage.node.signature.result.nbytes // x.itemsize
     if 0 not in extents and (first < 0 or last >= held or not x.size):
         raise ValueError(f"this view would reach from element {first} to {last} of {held}")
     view = views.view(x, x._layout.restrided(extents, steps), x._offset, read_only=True)

@@ -11,7 +11,7 @@ from glarray._array.core import ndarray
 from glarray._engine.device import Device
 from glarray._graph.dtypes import INT64, UINT64, DType
 from glarray._graph.layout import Shape, dense
-from glarray._graph.node import Kind
+from glarray._graph.ops import map_op
 
 _NAME = "Philox4x32-10"
 _STATE_FORMAT = 1
@@ -119,5 +119,5 @@ class Draws:
             for value, takes in arguments
         ]
         takes = tuple(takes for _, takes in arguments)
-        mapped = primitives.derive(Kind.MAP, name, dense(device, dtype, shape), operands, takes)
+        mapped = primitives.derive(map_op(name, takes), dense(device, dtype, shape), operands)
         return primitives.as_scalar(mapped)

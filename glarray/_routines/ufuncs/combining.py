@@ -15,12 +15,12 @@ from glarray._array.reductions import anywhere, reduce
 from glarray._array.scaling import summed_in_range
 from glarray._array.scan import scan
 from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType
-from glarray._graph.ops import FOLDS
+from glarray._graph.functions import REDUCERS
 from glarray._routines.ufuncs.segments import reduce_by_key
 
 Function: TypeAlias = Callable[..., ndarray]
 
-_REDUCTION_OF = {entry.op: name for name, entry in FOLDS.items()}
+_REDUCTION_OF = {entry.function: name for name, entry in REDUCERS.items()}
 # These two loop, and a reduction kernel has no loop iterations to spare for them.
 _NEUTRAL = {"gcd": 0, "lcm": 1}
 REORDERABLE = frozenset({*_REDUCTION_OF, *_NEUTRAL})

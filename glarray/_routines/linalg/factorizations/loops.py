@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 
 from glarray._array import primitives
 from glarray._array.core import ndarray
-from glarray._engine.cache import executable
 from glarray._engine.flush import backlog, compute
-from glarray._engine.snapshot import Snapshot
+from glarray._engine.replay import Replay
 from glarray._graph.dtypes import INT32, words_of
-from glarray._graph.node import Kind, leaf
+from glarray._graph.node import constant_node, leaf
 
 Body = Callable[..., Sequence[ndarray]]
 
@@ -26,26 +25,21 @@ def repeat(
         return state
     state = tuple(map(primitives.copied, state))
     compute(x._storage.node for x in state)
-    # Nodes that nothing else can see, so that each step may put other data in them.
-    inputs = [leaf(x._storage.node.form, x._storage.node.data) for x in state]
+    # The body is recorded on leaves of its own, since two arrays of the state may share a node.
+    leaves = [leaf(x._storage.node.signature, x._storage.node.buffer) for x in state]
     counter = primitives.constant(0, INT32, (), state[0].device)
-    arguments = [primitives.whole(node, x._layout) for node, x in zip(inputs, state, strict=True)]
+    arguments = [primitives.whole(node, x._layout) for node, x in zip(leaves, state, strict=True)]
 
     def run() -> Sequence[ndarray]:
         results = backlog.paused(lambda: list(map(primitives.copied, body(counter, *arguments))))
-        outputs = [x._storage.node for x in results]
-        # A plan may overwrite a buffer that only its own graph refers to.
-        protected = [node for node in Snapshot(outputs).nodes if node.form.kind is Kind.STORED]
-        snapshot = Snapshot(outputs)
-        plan = executable(snapshot)
+        scalar, layouts = counter._storage.node, [x._layout for x in results]
+        replay = Replay([scalar, *leaves], [x._storage.node for x in results])
+        nodes = leaves
         for step in steps:
-            counter._storage.node.bits = words_of(step, INT32)
-            plan.run(snapshot)
-            for node, output in zip(inputs, outputs, strict=True):
-                node.data = output.data
+            nodes = replay(constant_node(scalar.signature, words_of(step, INT32)), *nodes)
+            results = list(map(primitives.whole, nodes, layouts))
             if until and until(*results):
                 break
-        del protected
         return results
 
     return counter.device._context.run(run)

@@ -1,4 +1,4 @@
-"""The running state of a reduction, and how the members of a team merge theirs."""
+"""The running state of a reduction, and how the threads of a row merge theirs."""
 
 from glarray._graph import spec
 from glarray._graph.dtypes import BOOL
@@ -12,13 +12,15 @@ _STEPS_PER_BLOCK = 16
 
 
 class Accumulator:
-    def __init__(self, source: Source, name: str, fold: spec.Fold, loop: spec.Loop) -> None:
+    def __init__(
+        self, source: Source, name: str, reduction: spec.Reduction, loop: spec.LoopSpec
+    ) -> None:
         self._source = source
-        self._fold = fold
-        self._type = glsl_type(fold.dtype)
-        self._identity = f"v{fold.identity}"
-        self._finds_index = fold.op.startswith("arg")
-        self._in_blocks = fold.op == "add" and fold.dtype.kind in "fc" and not loop.single
+        self._reduction = reduction
+        self._type = glsl_type(reduction.dtype)
+        self._identity = f"v{reduction.identity}"
+        self._finds_index = reduction.op.startswith("arg")
+        self._in_blocks = reduction.op == "add" and reduction.dtype.kind in "fc" and not loop.single
         self._in_chunks = self._in_blocks and loop.lanes > 1
         self._name = name
         self._total = f"{name}_best" if self._finds_index else name
@@ -39,7 +41,7 @@ class Accumulator:
             self._source.line(f"precise {self._type} {self._name}_chunk = {self._identity};")
 
     def add(self, position: str) -> None:
-        value = f"v{self._fold.operand}"
+        value = f"v{self._reduction.operand}"
         if self._finds_index:
             self._take_if(self._precedes(value, self._total), value, position)
         elif self._in_blocks:
@@ -64,29 +66,31 @@ class Accumulator:
         for register in self._registers():
             self._source.line(f"{register}_of[local] = {register};")
 
-    def merge(self, member: str) -> None:
-        value = f"{self._total}_of[{member}]"
+    def merge(self, thread: str) -> None:
+        value = f"{self._total}_of[{thread}]"
         if self._finds_index:
-            index = f"{self._name}_of[{member}]"
+            index = f"{self._name}_of[{thread}]"
             tie = f"!{self._precedes(self._total, value)} && {index} < {self._name}"
             self._take_if(f"{self._precedes(value, self._total)} || ({tie})", value, index)
         else:
             self._combine(self._total, value)
 
-    def adopt(self, member: str) -> None:
+    def adopt(self, thread: str) -> None:
         for register in self._registers():
-            self._source.line(f"{register} = {register}_of[{member}];")
+            self._source.line(f"{register} = {register}_of[{thread}];")
 
     def _registers(self) -> list[str]:
         return [self._total, self._name] if self._finds_index else [self._total]
 
     def _combine(self, target: str, value: str) -> None:
-        dtype = self._fold.dtype
-        combined = self._source.apply(self._fold.op, dtype, dtype, target, value)
+        dtype = self._reduction.dtype
+        combined = self._source.apply(self._reduction.op, dtype, dtype, target, value)
         self._source.line(f"{target} = {combined};")
 
     def _precedes(self, first: str, second: str) -> str:
-        return self._source.apply(f"{self._fold.op}_prefers", BOOL, self._fold.dtype, first, second)
+        return self._source.apply(
+            f"{self._reduction.op}_prefers", BOOL, self._reduction.dtype, first, second
+        )
 
     def _take_if(self, condition: str, value: str, index: str) -> None:
         with self._source.block(f"if ({condition})"):
@@ -94,16 +98,16 @@ class Accumulator:
             self._source.line(f"{self._name} = {index};")
 
 
-def merge_team(source: Source, accumulators: list[Accumulator]) -> None:
-    """Leave the team's result with every member. The tree is fixed, so every run gives the same."""
+def merge_row(source: Source, accumulators: list[Accumulator]) -> None:
+    """Leave the row's result with every thread. The tree is fixed, so every run is the same."""
     for accumulator in accumulators:
         accumulator.publish()
     source.line("barrier();")
-    with source.block("for (uint reach = team / 2u; reach > 0u; reach /= 2u)"):
-        with source.block("if (member < reach)"):
+    with source.block("for (uint reach = threads_per_row / 2u; reach > 0u; reach /= 2u)"):
+        with source.block("if (thread < reach)"):
             for accumulator in accumulators:
                 accumulator.merge("local + reach")
                 accumulator.publish()
         source.line("barrier();")
     for accumulator in accumulators:
-        accumulator.adopt("local - member")
+        accumulator.adopt("local - thread")

@@ -1,12 +1,12 @@
-"""The shader for a `TunedSpec`: declarations, then a routine that holds `main`."""
+"""The shader for a `CustomSpec`: declarations, then a routine that holds `main`."""
 
-from glarray._graph.node import TunedSpec
+from glarray._graph.ops import CustomSpec
 from glarray._kernels.dialect import Dialect
 from glarray._kernels.library import library
 from glarray._kernels.source import GROUP_INDEX, parameter
 
 
-def render_tuned(kernel: TunedSpec, dialect: Dialect) -> str:
+def render_custom(kernel: CustomSpec, dialect: Dialect) -> str:
     offsets = [f"OFFSET{n}" for n in range(len(kernel.input_types))]
     uniforms = ["FIRST_GROUP", "GROUPS", *offsets, *kernel.parameters]
     lines = [f"#define {name} {parameter(n)}" for n, name in enumerate(uniforms, 1)]
@@ -17,7 +17,7 @@ def render_tuned(kernel: TunedSpec, dialect: Dialect) -> str:
     return dialect.complete(code, len(uniforms) + 1)
 
 
-def _compute_declarations(kernel: TunedSpec) -> list[str]:
+def _compute_declarations(kernel: CustomSpec) -> list[str]:
     lines = [
         f"layout(local_size_x = {kernel.group_size}) in;",
         f"#define GROUP (FIRST_GROUP + {GROUP_INDEX})",
