@@ -1,4 +1,4 @@
-"""`fft`. Lengths, layouts and accuracy are in `tests/test_fourier.py`."""
+"""`fft`. Lengths, layouts and accuracy are in `tests/routines/test_fourier.py`."""
 
 import numpy as np
 

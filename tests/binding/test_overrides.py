@@ -9,8 +9,8 @@ import scipy.special
 
 import glarray as gl
 from glarray._binding import fallback
+from tests.programs.test_command_line import python
 from tests.support import assert_same, check, sample
-from tests.test_command_line import python
 
 MATRIX = sample((4, 4), "float32")
 

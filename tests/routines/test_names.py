@@ -22,7 +22,7 @@ def test_like_numpy(label):
 
 
 def test_every_required_name_exists_and_is_compared():
-    required = set((Path(__file__).parent / "names" / "required.txt").read_text().split())
+    required = set((Path(__file__).parents[1] / "names" / "required.txt").read_text().split())
     for module in ("linalg", "fft"):
         required |= {f"{module}.{name}" for name in getattr(np, module).__all__}
     required.remove("linalg.LinAlgError")

@@ -463,7 +463,7 @@ def test_wrong_uses_of_a_vertex_shader(error, message, call):
 
 
 def test_the_manuals_examples_run(device):
-    manual = (Path(__file__).parents[1] / "docs" / "kernels.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "kernels.md").read_text()
     names = {}
     for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         if device.backend == "compute" or "local_size_x" not in example:

@@ -67,7 +67,7 @@ def test_metric(metric, inputs):
 
 
 def test_the_example_predicts_what_numpy_does():
-    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "scikit_learn.py"))
+    example = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "scikit_learn.py"))
     data = load_iris(return_X_y=True)  # which is much smaller than the example's own
     (got, accuracy), (want, _) = (example["classify"](xp, *data) for xp in (gl, np))
     assert isinstance(got, gl.ndarray) and got.tolist() == want.tolist()

@@ -9,11 +9,11 @@ import pytest
 
 import glarray as gl
 from benchmarks.accuracy import WIDTHS, arguments, has_reference
+from tests.binding.test_operators import outcome
 from tests.exact import check_exact, edge_values, flushed, random_values, same_bits
+from tests.kernels.test_arithmetic import pairs
+from tests.kernels.test_transcendental import PROMISED_ULPS, assert_accurate, special_arguments
 from tests.support import DTYPES, FLOATS, check, keeps_subnormals, sample
-from tests.test_arithmetic import pairs
-from tests.test_operators import outcome
-from tests.test_transcendental import PROMISED_ULPS, assert_accurate, special_arguments
 
 UFUNCS = {name: value for name, value in vars(gl).items() if isinstance(value, gl.ufunc)}
 

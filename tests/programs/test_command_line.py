@@ -17,7 +17,7 @@ from glarray.__main__ import main
 from glarray._cli import checks, demo
 from tests.support import keeps_subnormals
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "mandelbrot.py"
 USE_TWICE = "import glarray as gl; gl.asarray([1]); print(gl.asarray([2]).device)"
 

@@ -1,6 +1,6 @@
 """`glarray.special`: errors against mpmath, and dtypes and special values against SciPy.
 
-`python -m tests.test_special` prints the worst errors for many more samples.
+`python -m tests.routines.test_special` prints the worst errors for many more samples.
 """
 
 import numpy as np

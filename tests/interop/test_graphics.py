@@ -19,7 +19,7 @@ from glarray._gl import window_system
 from glarray._gl.functions import Functions
 from tests.support import assert_same, sample
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 FORMATS = {
     **{code: code for code in ("f2", "f4", "u1", "u2", "u4", "i1", "i2", "i4")},
     **{"f1": "u1", "nu2": "u2"},

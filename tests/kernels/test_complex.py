@@ -1,6 +1,6 @@
 """Complex functions: accuracy over the whole range, branch cuts and special values.
 
-`python -m tests.test_complex` prints the worst errors, from a larger sample.
+`python -m tests.kernels.test_complex` prints the worst errors, from a larger sample.
 """
 
 import mpmath

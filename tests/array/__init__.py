@@ -1,0 +1,1 @@
+"""The array's state: views, indexing and writes."""

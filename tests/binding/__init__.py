@@ -1,0 +1,1 @@
+"""The array's operators, and NumPy's protocols."""

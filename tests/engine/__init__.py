@@ -1,0 +1,1 @@
+"""Flushing, caches, memory, limits and faults, on a device."""

@@ -1,0 +1,1 @@
+"""Driver dialects, and devices that lack a feature."""

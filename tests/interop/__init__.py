@@ -1,0 +1,1 @@
+"""Users' kernels, graphics, Dask and other libraries."""

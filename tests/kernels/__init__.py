@@ -1,0 +1,1 @@
+"""The shader generator and the GLSL library."""

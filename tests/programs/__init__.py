@@ -1,0 +1,1 @@
+"""Whole programs, and the command line that runs them."""

@@ -1,0 +1,1 @@
+"""The array functions, by subject. The tests at this level cover every subject."""

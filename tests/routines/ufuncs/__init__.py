@@ -1,0 +1,1 @@
+"""What every ufunc can do."""

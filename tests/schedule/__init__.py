@@ -1,0 +1,1 @@
+"""The scheduler. These need no device."""
