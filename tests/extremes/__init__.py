@@ -1,8 +1,8 @@
 """A seeded comparison with NumPy on the data that ordinary tests leave out.
 
-Every module here has a list `CALLS`, and `tests/routines/test_extremes.py` runs them all. Each call is tried
-on every kind of data in `KINDS`, and with its axes empty. Shapes, dtypes, exception types and the
-places of NaN and infinity must be NumPy's, and nothing may be downloaded.
+Every module here has a list `CALLS`, and `tests/routines/test_extremes.py` runs them all. Each
+call is tried on every kind of data in `KINDS`, and with its axes empty. Shapes, dtypes, exception
+types and the places of NaN and infinity must be NumPy's, and nothing may be downloaded.
 
 Compiling takes most of the time, so dtypes and shapes are dear and kinds of data are free.
 """

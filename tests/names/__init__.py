@@ -1,7 +1,7 @@
 """For each public name, small programs that NumPy and glarray must agree on.
 
-Every module here has a list `CASES`, and `tests/routines/test_names.py` runs them all. `required.txt` lists
-the names that both CuPy and jax.numpy have.
+Every module here has a list `CASES`, and `tests/routines/test_names.py` runs them all.
+`required.txt` lists the names that both CuPy and jax.numpy have.
 """
 
 import importlib

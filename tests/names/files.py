@@ -5,7 +5,7 @@ import numpy as np
 
 from tests.names import case
 
-# These exist to take data off the device, so `tests/routines/test_files.py` compares them with NumPy.
+# These exist to take data off the device, so `test_files.py` compares them with NumPy.
 DOWNLOADING = "array2string array_repr array_str save savetxt savez savez_compressed".split()
 
 TABLE = "# x, y\n1, 2.5\n3, 4\n"
