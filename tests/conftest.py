@@ -6,7 +6,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import glarray as gl
-from glarray._engine.device import default_device
+from glarray._engine.device import default_device, opened
+
+# SciPy reads this when it is imported, which any test module may do.
+os.environ["SCIPY_ARRAY_API"] = "1"
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=25, derandomize=True, **_COMMON)
@@ -14,9 +17,26 @@ settings.register_profile("long", max_examples=1000, print_blob=True, **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
-def pytest_report_header():
-    device = default_device()
-    return f"glarray on {device.name}, OpenGL {device._context.version}"
+# A device is opened only when a test needs one, so the report names it at the end.
+_devices_of_workers = set()
+
+
+def _devices_used():
+    return {f"{d.name}, OpenGL {d._context.version}, {d.backend}" for d in opened[:1]}
+
+
+def pytest_sessionfinish(session):
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["devices"] = _devices_used()
+
+
+def pytest_testnodedown(node):
+    _devices_of_workers.update(getattr(node, "workeroutput", {}).get("devices", ()))
+
+
+def pytest_terminal_summary(terminalreporter):
+    for device in sorted(_devices_of_workers | _devices_used()):
+        terminalreporter.line(f"glarray on {device}")
 
 
 @pytest.fixture(autouse=True)
@@ -26,17 +46,13 @@ def _quiet_numpy():
         yield
 
 
-def pytest_collection_modifyitems(items):
-    device = default_device()
-    unmet = {
-        "compute": device.backend != "compute" and "it is about the compute back end",
-        "no_doubles": gl.float64 in device.dtypes and "it is about devices without float64",
-        "large": device.is_software and "it is too large for a software driver",
-    }
-    for item in items:
-        for marker, reason in unmet.items():
-            if reason and item.get_closest_marker(marker):
-                item.add_marker(pytest.mark.skip(reason=reason))
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("compute") and default_device().backend != "compute":
+        pytest.skip("it is about the compute back end")
+    if item.get_closest_marker("no_doubles") and gl.float64 in default_device().dtypes:
+        pytest.skip("it is about devices without float64")
+    if item.get_closest_marker("large") and default_device().is_software:
+        pytest.skip("it is too large for a software driver")
 
 
 @pytest.fixture
