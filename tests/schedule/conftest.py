@@ -1,0 +1,8 @@
+import pytest
+
+from tests.graphs import Graph
+
+
+@pytest.fixture
+def graph():
+    return Graph()
