@@ -54,7 +54,7 @@ def reduction(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """One of `FOLDS`, with the options that NumPy's reductions share."""
+    """One of `REDUCERS`, with the options that NumPy's reductions share."""
     axes = reduced_axes(x, axis)
     writes.warn_if_discarding(x._layout.dtype, dtype)
     if where is not True:

@@ -15,8 +15,8 @@ def has_wide_integers(values: Any) -> bool:
     """Whether these are real numbers on the host, with an integer past 64 bits among them."""
     if not isinstance(values, int | list | tuple | range) or convert.holds_arrays([values]):
         return False
-    held = np.asarray(values)
-    return held.dtype.kind == "O" and all(isinstance(v, numbers.Real) for v in held.flat)
+    objects = np.asarray(values)
+    return objects.dtype.kind == "O" and all(isinstance(v, numbers.Real) for v in objects.flat)
 
 
 def rounded(values: Any, like: ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -24,10 +24,12 @@ def rounded(values: Any, like: ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     No value of the dtype lies between the two, so the pair decides every comparison exactly.
     """
-    held = np.asarray(values, object)
-    pairs = [_rounded(v.item() if isinstance(v, np.generic) else v, like.dtype) for v in held.flat]
+    objects = np.asarray(values, object)
+    pairs = [
+        _rounded(v.item() if isinstance(v, np.generic) else v, like.dtype) for v in objects.flat
+    ]
     neighbours, sides = zip(*pairs, strict=True)
-    return np.array(neighbours, like.dtype).reshape(held.shape), np.reshape(sides, held.shape)
+    return np.array(neighbours, like.dtype).reshape(objects.shape), np.reshape(sides, objects.shape)
 
 
 def _rounded(value: float, dtype: DType) -> tuple[float, int]:

@@ -13,37 +13,108 @@ from glarray._routines.wide_integers import has_wide_integers, rounded
 
 @ufunc
 def equal(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1 == x2`."""
+    """Whether each pair of elements is equal: `x1 == x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape. NaN equals nothing, not even itself.
+
+    Examples
+    --------
+    >>> np.equal(np.array([1, 2]), 2)
+    array([False,  True])
+    """
     return binary("equal", x1, x2)
 
 
 @ufunc
 def not_equal(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1 != x2`."""
+    """Whether each pair of elements differs: `x1 != x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape. NaN differs from everything.
+    """
     return binary("not_equal", x1, x2)
 
 
 @ufunc
 def less(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1 < x2`."""
+    """Whether each element of `x1` is below that of `x2`: `x1 < x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape. False where either is NaN.
+    """
     return binary("less", x1, x2)
 
 
 @ufunc
 def less_equal(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1 <= x2`."""
+    """Whether each element of `x1` is at most that of `x2`: `x1 <= x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape. False where either is NaN.
+    """
     return binary("less_equal", x1, x2)
 
 
 @ufunc
 def greater(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1 > x2`."""
+    """Whether each element of `x1` is above that of `x2`: `x1 > x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape. False where either is NaN.
+    """
     return binary("greater", x1, x2)
 
 
 @ufunc
 def greater_equal(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """`x1 >= x2`."""
+    """Whether each element of `x1` is at least that of `x2`: `x1 >= x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape. False where either is NaN.
+    """
     return binary("greater_equal", x1, x2)
 
 
@@ -54,7 +125,33 @@ def isclose(
     atol: ArrayLike = 1e-08,
     equal_nan: bool = False,
 ) -> ndarray:
-    """Whether `abs(a - b) <= atol + rtol * abs(b)`. An infinity is close only to itself."""
+    """Whether `abs(a - b) <= atol + rtol * abs(b)`. An infinity is close only to itself.
+
+    Parameters
+    ----------
+    a, b : array_like
+        The values to compare. They broadcast together.
+    rtol : array_like, default 1e-05
+        The tolerance as a fraction of `abs(b)`.
+    atol : array_like, default 1e-08
+        The absolute tolerance, which is added to it.
+    equal_nan : bool, default False
+        Whether two NaNs count as equal.
+
+    Returns
+    -------
+    ndarray
+        Booleans of the broadcast shape.
+
+    Notes
+    -----
+    A Python number too large for the array's dtype is close to no finite element.
+
+    Examples
+    --------
+    >>> np.isclose(np.array([1.0, 1.1]), 1.000001)
+    array([ True, False])
+    """
     device = convert.device_of(a, b)
     a, b = (x if type(x) in (int, float, complex) else convert.as_array(x, device) for x in (a, b))
     # A Python number takes the precision of the other side.
@@ -72,12 +169,38 @@ def allclose(
     atol: ArrayLike = 1e-08,
     equal_nan: bool = False,
 ) -> bool:
-    """Whether `isclose` holds everywhere. Reads the answer back."""
+    """Whether `isclose` holds for every pair of elements.
+
+    Parameters
+    ----------
+    a, b : array_like
+        The values to compare. They broadcast together.
+    rtol : array_like, default 1e-05
+        The tolerance as a fraction of `abs(b)`.
+    atol : array_like, default 1e-08
+        The absolute tolerance, which is added to it.
+    equal_nan : bool, default False
+        Whether two NaNs count as equal.
+
+    Returns
+    -------
+    bool
+        True for no elements too.
+
+    Notes
+    -----
+    Waits for the device, to read the answer.
+
+    Examples
+    --------
+    >>> np.allclose(np.array([1.0, 1.1]), 1.0, atol=0.2)
+    True
+    """
     return holds_everywhere(isclose(a, b, rtol, atol, equal_nan))
 
 
 def _is_no_number(value: object) -> bool:
-    """No array can hold these, but `==` takes them, and finds them unequal to every number."""
+    """None and text fit no array, but `==` takes them, and finds them unequal to every number."""
     return value is None or isinstance(value, str | bytes)
 
 
@@ -93,7 +216,29 @@ def _comparable(a1: ArrayLike, a2: ArrayLike) -> tuple[ndarray, ndarray, bool]:
 
 
 def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
-    """Whether the shapes and all elements are equal. Reads the answer back."""
+    """Whether the shapes and all elements are equal.
+
+    Parameters
+    ----------
+    a1, a2 : array_like
+        The arrays to compare.
+    equal_nan : bool, default False
+        Whether two NaNs count as equal.
+
+    Returns
+    -------
+    bool
+        The dtypes need not match.
+
+    Notes
+    -----
+    Waits for the device, to read the answer.
+
+    Examples
+    --------
+    >>> np.array_equal(np.array([1, 2]), [1, 2])
+    True
+    """
     if _is_no_number(a1) or _is_no_number(a2):
         return _is_no_number(a1) and _is_no_number(a2) and a1 == a2
     a, b, is_exact = _comparable(a1, a2)
@@ -103,7 +248,22 @@ def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
 
 
 def array_equiv(a1: ArrayLike, a2: ArrayLike) -> bool:
-    """Whether the two broadcast together and are then equal. Reads the answer back."""
+    """Whether the two broadcast together and are then equal.
+
+    Parameters
+    ----------
+    a1, a2 : array_like
+        The arrays to compare.
+
+    Returns
+    -------
+    bool
+        False if the shapes do not broadcast.
+
+    Notes
+    -----
+    Waits for the device, to read the answer.
+    """
     if _is_no_number(a1) or _is_no_number(a2):
         return array_equal(a1, a2)
     a, b, is_exact = _comparable(a1, a2)

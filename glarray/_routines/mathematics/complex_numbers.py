@@ -16,13 +16,40 @@ from glarray._routines.ufuncs.ufunc import ufunc
 
 
 def real(val: ArrayLike) -> ndarray:
-    """A view of the real part."""
+    """A view of the real part.
+
+    Parameters
+    ----------
+    val : array_like
+        Real or complex values.
+
+    Returns
+    -------
+    ndarray
+        A view of the same shape, with a real dtype. Writing to it changes `val`.
+
+    Examples
+    --------
+    >>> np.real(np.array([1 + 2j]))
+    array([1.])
+    """
     x = as_array(val)
     return views.component(x, real_dtype(x.dtype), 0)
 
 
 def imag(val: ArrayLike) -> ndarray:
-    """A view of the imaginary part; read-only zeros for an array that is not complex."""
+    """A view of the imaginary part; read-only zeros for an array that is not complex.
+
+    Parameters
+    ----------
+    val : array_like
+        Real or complex values.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape, with a real dtype. Writing to it changes a complex `val`.
+    """
     x = as_array(val)
     if x.dtype.kind == "c":
         return views.component(x, real_dtype(x.dtype), 1)
@@ -31,7 +58,18 @@ def imag(val: ArrayLike) -> ndarray:
 
 @ufunc
 def conj(x: ArrayLike, /) -> ndarray:
-    """The complex conjugate."""
+    """The complex conjugate.
+
+    Parameters
+    ----------
+    x : array_like
+        Real or complex values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `x`, with the imaginary parts negated.
+    """
     return unary("conj", x)
 
 
@@ -39,14 +77,48 @@ conjugate = conj
 
 
 def angle(z: ArrayLike, deg: bool = False) -> ndarray:
-    """The angle of a complex number from the positive real axis, in radians or degrees."""
+    """The angle of a complex number from the positive real axis, in radians or degrees.
+
+    Parameters
+    ----------
+    z : array_like
+        Real or complex values.
+    deg : bool, default False
+        Whether to give degrees.
+
+    Returns
+    -------
+    ndarray
+        Floats of the shape of `z`, from -pi to pi or from -180 to 180.
+
+    Notes
+    -----
+    Within a few ULP of the true value, so not always NumPy's bits.
+    """
     z = convert.as_array(z)
     radians = atan2(imag(z) if z.dtype.kind == "c" else 0, real(z))
     return radians * (180 / np.pi) if deg else radians
 
 
 def real_if_close(a: ArrayLike, tol: float = 100) -> ndarray:
-    """The real part if every imaginary one is below `tol`, which counts epsilons if above 1."""
+    """The real part if every imaginary part is nearly zero, and otherwise the array itself.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex values.
+    tol : float, default 100
+        The bound on the imaginary parts: in epsilons of the dtype if above 1, and else absolute.
+
+    Returns
+    -------
+    ndarray
+        A view of the real part, or else `a` itself.
+
+    Notes
+    -----
+    Waits for the device if `a` is complex.
+    """
     a = convert.as_array(a)
     if a.dtype.kind != "c":
         return a

@@ -18,7 +18,31 @@ _BLOCK_PRODUCTS = 1 << 30
 
 
 def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> ndarray:
-    """The linear convolution of two vectors, summed directly."""
+    """The linear convolution of two vectors, summed directly.
+
+    Parameters
+    ----------
+    a, v : array_like
+        Two vectors, neither empty.
+    mode : {"full", "same", "valid"}, default "full"
+        Which shifts to keep. With lengths n >= m, "full" gives all n + m - 1 that overlap, "same"
+        the middle n, and "valid" the n - m + 1 that overlap wholly.
+
+    Returns
+    -------
+    ndarray
+        A vector of the common dtype.
+
+    Notes
+    -----
+    `mode` must be one of the three names. Floats are added as a tree, so the last bits can differ
+    from NumPy's.
+
+    Examples
+    --------
+    >>> np.convolve(np.array([1, 2, 3]), [1, 1])
+    array([1, 3, 5, 3])
+    """
     first, second = _signals(*atleast_1d(*convert.as_arrays(a, v)))
     if second.size > first.size:
         first, second = second, first
@@ -63,7 +87,26 @@ def _slide(signal: ndarray, taps: ndarray, mode: Mode) -> ndarray:
 
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: Mode = "valid") -> ndarray:
-    """The cross-correlation of two vectors, of which the second is conjugated."""
+    """The cross-correlation of two vectors, of which the second is conjugated.
+
+    Parameters
+    ----------
+    a, v : array_like
+        Two vectors, neither empty.
+    mode : {"full", "same", "valid"}, default "valid"
+        Which shifts to keep. With lengths n >= m, "full" gives all n + m - 1 that overlap, "same"
+        the middle n, and "valid" the n - m + 1 that overlap wholly.
+
+    Returns
+    -------
+    ndarray
+        A vector of the common dtype.
+
+    Notes
+    -----
+    `mode` must be one of the three names. Floats are added as a tree, so the last bits can differ
+    from NumPy's.
+    """
     first, second = _signals(*convert.as_arrays(a, v))
     if second.dtype.kind == "c":
         second = conj(second)

@@ -18,7 +18,30 @@ from glarray._routines.mathematics.sums import as_end, sum as total
 def diff(
     a: ArrayLike, n: int = 1, axis: int = -1, prepend: ArrayLike = None, append: ArrayLike = None
 ) -> ndarray:
-    """The differences of neighbours along an axis, taken `n` times."""
+    """The differences of neighbours along an axis, taken `n` times.
+
+    Parameters
+    ----------
+    a : array_like
+        Values with at least one axis.
+    n : int, default 1
+        How many times to take differences. 0 gives `a` itself.
+    axis : int, default -1
+        The axis to run along.
+    prepend, append : array_like, optional
+        Values to join to each end along the axis first. A scalar stands for one slice.
+
+    Returns
+    -------
+    ndarray
+        Shorter by `n` along the axis than the joined input. Booleans give whether neighbours
+        differ.
+
+    Examples
+    --------
+    >>> np.diff(np.array([1, 4, 9]))
+    array([3, 5])
+    """
     x = convert.as_array(a)
     if operator.index(n) == 0:
         return x
@@ -36,7 +59,21 @@ def diff(
 
 
 def ediff1d(ary: ArrayLike, to_end: ArrayLike = None, to_begin: ArrayLike = None) -> ndarray:
-    """The differences of neighbours in the flattened array, with values added at either end."""
+    """The differences of neighbours in the flattened array, with values added at either end.
+
+    Parameters
+    ----------
+    ary : array_like
+        The values.
+    to_end, to_begin : array_like, optional
+        Values to put after and before the differences. They must cast to the dtype of `ary` by the
+        "same_kind" rule.
+
+    Returns
+    -------
+    ndarray
+        A vector of the dtype of `ary`.
+    """
     x = as_flat(ary)
     given = to_begin, x[1:] - x[:-1], to_end
     parts = [lines.flat(convert.as_array(part, x.device)) for part in given if part is not None]
@@ -48,7 +85,35 @@ def ediff1d(ary: ArrayLike, to_end: ArrayLike = None, to_begin: ArrayLike = None
 def gradient(
     f: ArrayLike, *varargs: ArrayLike, axis: Axes | None = None, edge_order: int = 1
 ) -> Any:
-    """The derivative along each axis by central differences, given spacings or coordinates."""
+    """The derivative along each axis by central differences, given spacings or coordinates.
+
+    Parameters
+    ----------
+    f : array_like
+        Samples of a function, not booleans.
+    *varargs : scalar or array_like
+        One spacing for all axes, or for each axis a spacing or a vector of coordinates. By default
+        1.
+    axis : int or tuple of ints, optional
+        The axes to differentiate along. By default all.
+    edge_order : {1, 2}, default 1
+        The order of the one-sided differences at the two ends.
+
+    Returns
+    -------
+    ndarray or tuple of ndarrays
+        An array of the shape of `f` for each axis; not in a tuple if there is one axis. Integers
+        give floats.
+
+    Notes
+    -----
+    Coordinates make the call wait for the device, to see whether they are evenly spaced.
+
+    Examples
+    --------
+    >>> np.gradient(np.array([0.0, 1.0, 4.0]))
+    array([1., 2., 3.])
+    """
     f = convert.as_array(f, convert.device_of(*varargs))
     axes = as_axes(axis, f.ndim)
     spacings = [d if type(d) in (int, float) else convert.as_array(d, f.device) for d in varargs]
@@ -99,17 +164,34 @@ def _parabola_slope(y: ndarray, gaps: Any, point: int) -> ndarray:
         g, h = gaps[:-1], gaps[1:]
         spans = g * (g + h), g * h, h * (g + h)
         if point == 1:
-            shares = -h, h - g, g
+            numerators = -h, h - g, g
         else:
-            shares = (-(2.0 * g + h), g + h, -g) if point == 0 else (h, -(g + h), 2.0 * h + g)
+            numerators = (-(2.0 * g + h), g + h, -g) if point == 0 else (h, -(g + h), 2.0 * h + g)
     else:
-        spans, shares = (gaps,) * 3, (-1.5, 2.0, -0.5) if point == 0 else (0.5, -2.0, 1.5)
-    a, b, c = (share / span for share, span in zip(shares, spans, strict=True))
+        spans, numerators = (gaps,) * 3, (-1.5, 2.0, -0.5) if point == 0 else (0.5, -2.0, 1.5)
+    a, b, c = (top / span for top, span in zip(numerators, spans, strict=True))
     return a * y[..., :-2] + b * y[..., 1:-1] + c * y[..., 2:]
 
 
 def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: ArrayLike = 1.0, axis: int = -1) -> ndarray:
-    """The integral along an axis by the trapezoidal rule, at the points `x` or `dx` apart."""
+    """The integral along an axis by the trapezoidal rule, at the points `x` or `dx` apart.
+
+    Parameters
+    ----------
+    y : array_like
+        The samples to integrate.
+    x : array_like, optional
+        Where they lie: a vector along the axis, or an array that broadcasts with `y`.
+    dx : scalar, default 1.0
+        Their spacing, if there is no `x`.
+    axis : int, default -1
+        The axis to run along.
+
+    Returns
+    -------
+    ndarray
+        The shape of `y` without the axis. Integers give floats.
+    """
     y = convert.as_array(y, convert.device_of(x, dx))
     position = as_axis(axis, y.ndim)
     if x is not None:

@@ -15,25 +15,95 @@ from glarray._routines.ufuncs.ufunc import ufunc, weak_operands
 
 @ufunc
 def maximum(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """The larger of the two; NaN if either is."""
+    """The larger of the two; NaN if either is.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape and the common dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+
+    Examples
+    --------
+    >>> np.maximum(np.array([-1, 5]), 0)
+    array([0, 5])
+    """
     return binary("maximum", x1, x2)
 
 
 @ufunc
 def minimum(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """The smaller of the two; NaN if either is."""
+    """The smaller of the two; NaN if either is.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape and the common dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+
+    Examples
+    --------
+    >>> np.minimum(np.array([-1, 5]), 0)
+    array([-1,  0])
+    """
     return binary("minimum", x1, x2)
 
 
 @ufunc
 def fmax(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """The larger of the two; NaN only if both are."""
+    """The larger of the two; NaN only if both are.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape and the common dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+    """
     return binary("fmax", x1, x2)
 
 
 @ufunc
 def fmin(x1: ArrayLike, x2: ArrayLike, /) -> ndarray:
-    """The smaller of the two; NaN only if both are."""
+    """The smaller of the two; NaN only if both are.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The operands. They broadcast together.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape and the common dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+    """
     return binary("fmin", x1, x2)
 
 
@@ -47,7 +117,35 @@ def clip(
     a_max: ArrayLike = None,
     **options: Any,
 ) -> ndarray:
-    """`a` kept between two bounds, either of which may be None; NaN if any of the three is."""
+    """`a` kept between two bounds, either of which may be None; NaN if any of the three is.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    min, max : array_like, optional
+        The bounds, which broadcast with `a`. Where they cross, `max` wins.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    a_min, a_max : array_like, optional
+        Other names for `min` and `max`.
+    **options
+        The keywords of a ufunc, such as `where`, `dtype` and `casting`.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape and the common dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+
+    Examples
+    --------
+    >>> np.clip(np.array([-3, 1, 9]), 0, 5)
+    array([0, 1, 5])
+    """
     if (min is not None and a_min is not None) or (max is not None and a_max is not None):
         raise ValueError("a bound was given under both of its names")
     x, min, max = as_array(a), a_min if min is None else min, a_max if max is None else max
@@ -75,7 +173,37 @@ def max(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """The largest element over the given axes, or over all; NaN if any is."""
+    """The largest element over the given axes, or over all; NaN if any is.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        One more value to compare with. It is needed with `where`, and for no elements.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes, in its dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+
+    Examples
+    --------
+    >>> np.max(np.array([[1, 5], [4, 2]]), axis=0)
+    array([4, 5])
+    """
     x = convert.as_array(a)
     return reduction("max", x, axis, x.dtype, out, keepdims, initial, where)
 
@@ -91,7 +219,37 @@ def min(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """The smallest element over the given axes, or over all; NaN if any is."""
+    """The smallest element over the given axes, or over all; NaN if any is.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        One more value to compare with. It is needed with `where`, and for no elements.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes, in its dtype.
+
+    Notes
+    -----
+    Of two zeros with different signs, either may come back.
+
+    Examples
+    --------
+    >>> np.min(np.array([[1, 5], [4, 2]]), axis=0)
+    array([1, 2])
+    """
     x = convert.as_array(a)
     return reduction("min", x, axis, x.dtype, out, keepdims, initial, where)
 
@@ -107,7 +265,33 @@ def nanmax(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """`max` of the elements that are not NaN; NaN if there are none."""
+    """`max` of the elements that are not NaN; NaN if there are none.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        One more value to compare with. It is needed with `where`, and for no elements.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes, in its dtype.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives no warning. Of two zeros with different signs, either may come
+    back.
+    """
     x = convert.as_array(a)
     return reduction("fmax", x, axis, x.dtype, out, keepdims, initial, where)
 
@@ -120,6 +304,32 @@ def nanmin(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """`min` of the elements that are not NaN; NaN if there are none."""
+    """`min` of the elements that are not NaN; NaN if there are none.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        One more value to compare with. It is needed with `where`, and for no elements.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes, in its dtype.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives no warning. Of two zeros with different signs, either may come
+    back.
+    """
     x = convert.as_array(a)
     return reduction("fmin", x, axis, x.dtype, out, keepdims, initial, where)

@@ -22,7 +22,32 @@ def interp(
     right: ArrayLike = None,
     period: float | None = None,
 ) -> ndarray:
-    """The values at `x` of the broken line through the points (`xp`, `fp`), with `xp` rising."""
+    """The values at `x` of the broken line through the points (`xp`, `fp`), with `xp` rising.
+
+    Parameters
+    ----------
+    x : array_like
+        The real positions to evaluate at.
+    xp : array_like
+        A vector of real positions, not empty. That it rises is not checked.
+    fp : array_like
+        The real or complex value at each of `xp`.
+    left, right : scalar, optional
+        The results before the first point and after the last. By default the ends of `fp`.
+    period : float, optional
+        Takes `x` and `xp` modulo this, which is not zero. Then `xp` may have any order, and `left`
+        and `right` are not used.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `x`, in the default float, or complex if `fp` is.
+
+    Examples
+    --------
+    >>> np.interp(np.array([0.5, 3.0]), [0.0, 2.0], [0.0, 8.0])
+    array([2., 8.])
+    """
     x, xp, fp = convert.as_arrays(x, xp, fp)
     if "c" in (x.dtype.kind, xp.dtype.kind):
         raise TypeError("x and xp must be real")

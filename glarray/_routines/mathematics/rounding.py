@@ -16,7 +16,27 @@ from glarray._routines.ufuncs.ufunc import as_operands, ufunc
 
 
 def round(a: ArrayLike, decimals: int = 0, out: ndarray | None = None) -> ndarray:
-    """The nearest multiple of `10**-decimals`, with ties going to the even one."""
+    """The nearest multiple of `10**-decimals`, with ties going to the even one.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    decimals : int, default 0
+        The decimal places to keep. -1 rounds to tens, -2 to hundreds, and so on.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `a`, but float16 for booleans. Complex parts round separately.
+
+    Examples
+    --------
+    >>> np.round(np.array([0.5, 1.5, 2.6]))
+    array([0., 2., 3.])
+    """
     x, decimals = as_array(a), operator.index(decimals)
     if x.dtype.kind in "iu" and decimals >= 0:
         return delivered(unary("positive", x), out, "unsafe")
@@ -36,36 +56,114 @@ around = round
 
 @ufunc
 def rint(x: ArrayLike, /) -> ndarray:
-    """The nearest whole number as a float, with ties going to the even one."""
+    """The nearest whole number as a float, with ties going to the even one.
+
+    Parameters
+    ----------
+    x : array_like
+        Real or complex values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `x`. Integers give floats.
+    """
     return unary("rint", x)
 
 
 @ufunc
 def floor(x: ArrayLike, /) -> ndarray:
-    """The largest whole number that is not above `x`."""
+    """The largest whole number that is not above `x`.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `x`.
+
+    Examples
+    --------
+    >>> np.floor(np.array([-1.5, 1.5]))
+    array([-2.,  1.])
+    """
     return unary("floor", x)
 
 
 @ufunc
 def ceil(x: ArrayLike, /) -> ndarray:
-    """The smallest whole number that is not below `x`."""
+    """The smallest whole number that is not below `x`.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `x`.
+
+    Examples
+    --------
+    >>> np.ceil(np.array([-1.5, 1.5]))
+    array([-1.,  2.])
+    """
     return unary("ceil", x)
 
 
 @ufunc
 def trunc(x: ArrayLike, /) -> ndarray:
-    """`x` without its fraction."""
+    """`x` without its fraction.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `x`.
+    """
     return unary("trunc", x)
 
 
 def fix(x: ArrayLike, out: ndarray | None = None) -> ndarray:
-    """The nearest whole number towards zero."""
+    """The nearest whole number towards zero.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `x`.
+    """
     return trunc(x, out=out)
 
 
 @ufunc
 def modf(x: ArrayLike, /) -> tuple[ndarray, ndarray]:
-    """The fraction and the whole part, both with the sign of `x`."""
+    """The fraction and the whole part, both with the sign of `x`.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+
+    Returns
+    -------
+    fraction, whole : ndarray
+        Floats of the shape of `x`. An infinity has the fraction zero.
+    """
     (x,) = as_operands("modf", x)
     whole = trunc(x)
     return copysign(where(isinf(x), 0, x - whole), x), whole

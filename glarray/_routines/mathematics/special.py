@@ -15,13 +15,39 @@ from glarray._routines.mathematics.trigonometric import sin
 
 
 def sinc(x: ArrayLike) -> ndarray:
-    """sin(pi x) / (pi x), which is one at zero."""
+    """sin(pi x) / (pi x), which is one at zero.
+
+    Parameters
+    ----------
+    x : array_like
+        Real or complex values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `x`. Integers give floats.
+    """
     angle = math.pi * convert.as_array(x)
     return primitives.as_scalar(where(angle == 0, 1, sin(angle) / angle))
 
 
 def i0(x: ArrayLike) -> ndarray:
-    """The modified Bessel function of the first kind and order zero."""
+    """The modified Bessel function of the first kind and order zero.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `x`. Integers give floats.
+
+    Notes
+    -----
+    Summed from its power series or its asymptotic series, so the last bits differ from NumPy's.
+    """
     x = as_inexact(convert.as_array(x))
     if x.dtype.kind == "c":
         raise TypeError("i0 not supported for complex values")

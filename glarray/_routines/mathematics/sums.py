@@ -19,7 +19,41 @@ def sum(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """The sum over the given axes, or over all. It is the same on every run."""
+    """The sum over the given axes, or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        The value to start from.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. No elements give 0.
+
+    Notes
+    -----
+    Floats are combined as a tree, so the last bits can differ from NumPy's; they are the same on
+    every run. float16 is accumulated in float32 and rounded once.
+
+    Examples
+    --------
+    >>> np.sum(np.array([[1, 2], [3, 4]]), axis=0)
+    array([4, 6])
+    """
     x = convert.as_array(a)
     return reduction(
         "sum", x, axis, accumulation_dtype(x, dtype, out), out, keepdims, initial, where
@@ -35,7 +69,42 @@ def prod(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """The product over the given axes, or over all."""
+    """The product over the given axes, or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        The value to start from.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. No elements give 1.
+
+    Notes
+    -----
+    Floats are combined as a tree, so the last bits can differ from NumPy's; they are the same on
+    every run. float16 is accumulated in float32 and rounded once. A product of floats overflows or
+    underflows only if its result does.
+
+    Examples
+    --------
+    >>> print(np.prod(np.array([2, 3, 4])))
+    24
+    """
     x = convert.as_array(a)
     return reduction(
         "prod", x, axis, accumulation_dtype(x, dtype, out), out, keepdims, initial, where
@@ -51,7 +120,40 @@ def nansum(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """`sum` of the elements that are not NaN."""
+    """`sum` of the elements that are not NaN.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        The value to start from.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. Nothing but NaN gives 0.
+
+    Notes
+    -----
+    It rounds as `sum` does.
+
+    Examples
+    --------
+    >>> print(np.nansum(np.array([1.0, np.nan, 3.0])))
+    4.0
+    """
     x = convert.as_array(a)
     return sum(x, axis, dtype, out, keepdims, initial, where_not_nan(x, where))
 
@@ -65,7 +167,35 @@ def nanprod(
     initial: ArrayLike = None,
     where: ArrayLike = True,
 ) -> ndarray:
-    """`prod` of the elements that are not NaN."""
+    """`prod` of the elements that are not NaN.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    initial : scalar, optional
+        The value to start from.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. Nothing but NaN gives 1.
+
+    Notes
+    -----
+    It rounds as `prod` does.
+    """
     x = convert.as_array(a)
     return prod(x, axis, dtype, out, keepdims, initial, where_not_nan(x, where))
 
@@ -79,7 +209,38 @@ def cumulative_sum(
     out: ndarray | None = None,
     include_initial: bool = False,
 ) -> ndarray:
-    """The running sum along an axis, which may be left out for a vector."""
+    """The running sum along an axis, which may be left out for a vector.
+
+    Parameters
+    ----------
+    x : array_like
+        The values.
+    axis : int, optional
+        The axis to run along. It is needed if `x` has several.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    include_initial : bool, default False
+        Whether the result starts with 0.
+
+    Returns
+    -------
+    ndarray
+        The shape of `x`, and one longer along the axis with `include_initial`.
+
+    Notes
+    -----
+    Floats are combined as a tree, so the last bits can differ from NumPy's; they are the same on
+    every run. float16 is accumulated in float32 and rounded once. A running sum of positive values
+    can dip by a rounding error.
+
+    Examples
+    --------
+    >>> np.cumulative_sum(np.array([1, 2, 3]), include_initial=True)
+    array([0, 1, 3, 6])
+    """
     return _accumulate(np.add, x, axis, dtype, out, include_initial)
 
 
@@ -113,14 +274,65 @@ def as_end(value: ArrayLike, x: ndarray, axis: int) -> ndarray:
 def cumsum(
     a: ArrayLike, axis: int | None = None, dtype: DTypeLike = None, out: ndarray | None = None
 ) -> ndarray:
-    """The running sum along an axis, or of the flattened array."""
+    """The running sum along an axis, or of the flattened array.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to run along. By default `a` is flattened.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a`, or a vector if `axis` is None.
+
+    Notes
+    -----
+    Floats are combined as a tree, so the last bits can differ from NumPy's; they are the same on
+    every run. float16 is accumulated in float32 and rounded once. A running sum of positive values
+    can dip by a rounding error.
+
+    Examples
+    --------
+    >>> np.cumsum(np.array([1, 2, 3]))
+    array([1, 3, 6])
+    """
     return cumulative_sum(as_flat(a) if axis is None else a, axis=axis, dtype=dtype, out=out)
 
 
 def nancumsum(
     a: ArrayLike, axis: int | None = None, dtype: DTypeLike = None, out: ndarray | None = None
 ) -> ndarray:
-    """The running sum, with NaN counted as zero."""
+    """The running sum, with NaN counted as zero.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to run along. By default `a` is flattened.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a`, or a vector if `axis` is None.
+
+    Notes
+    -----
+    It rounds as `cumsum` does.
+    """
     return cumsum(_nan_as(a, 0), axis, dtype, out)
 
 
@@ -138,19 +350,94 @@ def cumulative_prod(
     out: ndarray | None = None,
     include_initial: bool = False,
 ) -> ndarray:
-    """The running product along an axis, which may be left out for a vector."""
+    """The running product along an axis, which may be left out for a vector.
+
+    Parameters
+    ----------
+    x : array_like
+        The values.
+    axis : int, optional
+        The axis to run along. It is needed if `x` has several.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    include_initial : bool, default False
+        Whether the result starts with 1.
+
+    Returns
+    -------
+    ndarray
+        The shape of `x`, and one longer along the axis with `include_initial`.
+
+    Notes
+    -----
+    Floats are combined as a tree, so the last bits can differ from NumPy's; they are the same on
+    every run. float16 is accumulated in float32 and rounded once.
+    """
     return _accumulate(np.multiply, x, axis, dtype, out, include_initial)
 
 
 def cumprod(
     a: ArrayLike, axis: int | None = None, dtype: DTypeLike = None, out: ndarray | None = None
 ) -> ndarray:
-    """The running product along an axis, or of the flattened array."""
+    """The running product along an axis, or of the flattened array.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to run along. By default `a` is flattened.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a`, or a vector if `axis` is None.
+
+    Notes
+    -----
+    Floats are combined as a tree, so the last bits can differ from NumPy's; they are the same on
+    every run. float16 is accumulated in float32 and rounded once.
+
+    Examples
+    --------
+    >>> np.cumprod(np.array([1, 2, 3]))
+    array([1, 2, 6])
+    """
     return cumulative_prod(as_flat(a) if axis is None else a, axis=axis, dtype=dtype, out=out)
 
 
 def nancumprod(
     a: ArrayLike, axis: int | None = None, dtype: DTypeLike = None, out: ndarray | None = None
 ) -> ndarray:
-    """The running product, with NaN counted as one."""
+    """The running product, with NaN counted as one.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to run along. By default `a` is flattened.
+    dtype : dtype, optional
+        The dtype to compute in, and of the result. By default booleans and integers widen to 64
+        bits, and other dtypes stay.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a`, or a vector if `axis` is None.
+
+    Notes
+    -----
+    It rounds as `cumprod` does.
+    """
     return cumprod(_nan_as(a, 1), axis, dtype, out)

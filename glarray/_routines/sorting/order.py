@@ -19,12 +19,12 @@ _SEARCH_STEPS = 8
 
 def sorted_along(x: ndarray, axis: int, descending: bool = False) -> ndarray:
     """A sorted copy of `x`, with every bit of each element kept."""
-    return _line_by_line(lambda part: _sorted(part, axis, descending), x, axis)
+    return _line_by_line(lambda slab: _sorted(slab, axis, descending), x, axis)
 
 
 def order_along(x: ndarray, axis: int, descending: bool = False) -> ndarray:
     """The int32 positions that sort `x` stably."""
-    return _line_by_line(lambda part: order_by(keys_of(part, descending), axis), x, axis)
+    return _line_by_line(lambda slab: order_by(keys_of(slab, descending), axis), x, axis)
 
 
 def _line_by_line(function: Callable[[ndarray], ndarray], x: ndarray, axis: int) -> ndarray:
@@ -104,12 +104,12 @@ def count_before(ordered: ndarray, values: ndarray, or_equal: bool = False) -> n
     found = primitives.constant(0, INT32, values.shape, values.device)
     if not ordered.size:
         return found
-    table, requested = keys_of(ordered), keys_of(values)
+    table, sought = keys_of(ordered), keys_of(values)
     candidates = ordered.size + 1
     for _ in range(-(-ordered.size.bit_length() // _SEARCH_STEPS) * _SEARCH_STEPS):
         half = candidates // 2
         probe = found + max(half - 1, 0)
         seen = [lines.picked(key, probe) for key in table]
-        found = maps.where(precedes(seen, requested, or_equal), found + half, found)
+        found = maps.where(precedes(seen, sought, or_equal), found + half, found)
         candidates -= half
     return found

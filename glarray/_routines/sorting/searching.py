@@ -22,7 +22,29 @@ _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 def argmax(
     a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
 ) -> ndarray:
-    """The position of the first largest element or NaN, along an axis or in C order."""
+    """The position of the first largest element or NaN, along an axis or in C order.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to search along. By default `a` is flattened.
+    out : ndarray, optional
+        A glarray array of integers of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a` without the axis; 0-d if `axis` is None.
+
+    Examples
+    --------
+    >>> print(np.argmax(np.array([1, 7, 7])))
+    1
+    """
     return _position("argmax", convert.as_array(a), axis, out, keepdims)
 
 
@@ -38,7 +60,29 @@ def _position(
 def argmin(
     a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
 ) -> ndarray:
-    """The position of the first smallest element or NaN, along an axis or in C order."""
+    """The position of the first smallest element or NaN, along an axis or in C order.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to search along. By default `a` is flattened.
+    out : ndarray, optional
+        A glarray array of integers of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a` without the axis; 0-d if `axis` is None.
+
+    Examples
+    --------
+    >>> print(np.argmin(np.array([4, 1, 7])))
+    1
+    """
     return _position("argmin", convert.as_array(a), axis, out, keepdims)
 
 
@@ -47,8 +91,8 @@ def _without_nan(a: ArrayLike, axis: int | None, filler: float) -> ndarray:
     x = convert.as_array(a)
     if x.dtype.kind not in "fc" or not x.size:
         return x
-    hopeless = truth.any(truth.all(maps.unary("isnan", x), axis))
-    if host.read_back(hopeless):
+    has_nan_slice = truth.any(truth.all(maps.unary("isnan", x), axis))
+    if host.read_back(has_nan_slice):
         raise ValueError("All-NaN slice encountered")
     return maps.where(maps.unary("isnan", x), filler, x)
 
@@ -56,14 +100,56 @@ def _without_nan(a: ArrayLike, axis: int | None, filler: float) -> ndarray:
 def nanargmax(
     a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
 ) -> ndarray:
-    """`argmax` that passes over NaN, and raises if a slice holds nothing else."""
+    """`argmax` that passes over NaN, and raises if a slice holds nothing else.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to search along. By default `a` is flattened.
+    out : ndarray, optional
+        A glarray array of integers of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a` without the axis; 0-d if `axis` is None.
+
+    Notes
+    -----
+    Waits for the device if `a` can hold NaN, to raise `ValueError` for such a slice.
+    """
     return argmax(_without_nan(a, axis, -np.inf), axis, out, keepdims=keepdims)
 
 
 def nanargmin(
     a: ArrayLike, axis: int | None = None, out: ndarray | None = None, *, keepdims: bool = False
 ) -> ndarray:
-    """`argmin` that passes over NaN, and raises if a slice holds nothing else."""
+    """`argmin` that passes over NaN, and raises if a slice holds nothing else.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int, optional
+        The axis to search along. By default `a` is flattened.
+    out : ndarray, optional
+        A glarray array of integers of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a` without the axis; 0-d if `axis` is None.
+
+    Notes
+    -----
+    Waits for the device if `a` can hold NaN, to raise `ValueError` for such a slice.
+    """
     return argmin(_without_nan(a, axis, np.inf), axis, out, keepdims=keepdims)
 
 
@@ -74,7 +160,32 @@ def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> ndarray: ...
 def where(
     condition: ArrayLike, x1: ArrayLike = None, x2: ArrayLike = None, /
 ) -> ndarray | tuple[ndarray, ...]:
-    """`x1` where `condition` holds and `x2` elsewhere. With neither, `nonzero(condition)`."""
+    """`x1` where `condition` holds and `x2` elsewhere. With neither, `nonzero(condition)`.
+
+    Parameters
+    ----------
+    condition : array_like
+        It holds where it is not zero.
+    x1, x2 : array_like, optional
+        The values to choose from: both or neither. They broadcast with `condition`.
+
+    Returns
+    -------
+    ndarray or tuple of ndarrays
+        Of the broadcast shape and the common dtype of `x1` and `x2`; without them, what `nonzero`
+        gives.
+
+    Notes
+    -----
+    A Python integer that the dtype cannot hold raises `OverflowError`, where NumPy wraps it. Only
+    the form with one argument waits for the device.
+
+    Examples
+    --------
+    >>> a = np.array([-1, 2, -3])
+    >>> np.where(a > 0, a, 0)
+    array([0, 2, 0])
+    """
     if x1 is None and x2 is None:
         return nonzero(condition)
     if x1 is None or x2 is None:
@@ -83,7 +194,27 @@ def where(
 
 
 def nonzero(x: ArrayLike, /) -> tuple[ndarray, ...]:
-    """The indices of the elements that are not zero: an array for each axis, in C order."""
+    """The indices of the elements that are not zero: an array for each axis, in C order.
+
+    Parameters
+    ----------
+    x : array_like
+        Values with at least one axis.
+
+    Returns
+    -------
+    tuple of ndarrays
+        An int64 vector for each axis. Together they index those elements.
+
+    Notes
+    -----
+    Waits for the device, since the length of the result depends on the data.
+
+    Examples
+    --------
+    >>> np.nonzero(np.array([0, 3, 0, 5]))
+    (array([1, 3]),)
+    """
     x = convert.as_array(x)
     if not x.ndim:
         raise ValueError("Calling nonzero on 0d arrays is not allowed.")
@@ -96,25 +227,102 @@ def nonzero(x: ArrayLike, /) -> tuple[ndarray, ...]:
 
 
 def argwhere(a: ArrayLike) -> ndarray:
-    """The indices of the elements that are not zero, a row for each element."""
+    """The indices of the elements that are not zero, a row for each element.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+
+    Returns
+    -------
+    ndarray
+        int64, of shape `(count, a.ndim)`, with the rows in C order.
+
+    Notes
+    -----
+    Waits for the device, since the length of the result depends on the data.
+    """
     x = convert.as_array(a)
     return stack(nonzero(x), axis=1) if x.ndim else argwhere(x[None])[:, :0]
 
 
 def flatnonzero(a: ArrayLike) -> ndarray:
-    """The indices of the elements of the flattened array that are not zero."""
+    """The indices of the elements of the flattened array that are not zero.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+
+    Returns
+    -------
+    ndarray
+        A rising int64 vector.
+
+    Notes
+    -----
+    Waits for the device, since the length of the result depends on the data.
+    """
     return nonzero(as_flat(a))[0]
 
 
 def count_nonzero(a: ArrayLike, axis: Axes | None = None, *, keepdims: bool = False) -> ndarray:
-    """The number of elements that are not zero, over the given axes or over all."""
+    """The number of elements that are not zero, over the given axes or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a` without the reduced axes.
+
+    Examples
+    --------
+    >>> print(np.count_nonzero(np.array([0, 3, 5])))
+    2
+    """
     return reduction("sum", primitives.cast(convert.as_array(a), BOOL), axis, INT64, None, keepdims)
 
 
 def searchsorted(
     a: ArrayLike, v: ArrayLike, side: Literal["left", "right"] = "left", sorter: ArrayLike = None
 ) -> ndarray:
-    """Where each of `v` would go in the sorted vector `a`: left or right of its equals."""
+    """Where each of `v` would go in the sorted vector `a`: left or right of its equals.
+
+    Parameters
+    ----------
+    a : array_like
+        A vector that rises, with any NaN last, unless `sorter` is given. This is not checked.
+    v : array_like
+        The values to place.
+    side : {"left", "right"}, default "left"
+        Whether a value goes before or after the elements that equal it.
+    sorter : array_like of int, optional
+        The indices that sort `a`, as `argsort` gives them.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `v`, from 0 to `len(a)`.
+
+    Notes
+    -----
+    Python integers past 64 bits are compared exactly. `sorter` may be uint64, and makes the call
+    wait for the device to check its range.
+
+    Examples
+    --------
+    >>> np.searchsorted(np.array([10, 20, 30]), [20, 25])
+    array([1, 2])
+    """
     if side not in _SIDES:
         raise ValueError(f"side must be 'left' or 'right', not {side!r}")
     if has_wide_integers(v):

@@ -24,13 +24,40 @@ def sort(
     stable: bool | None = None,
     descending: bool = False,
 ) -> ndarray:
-    """A copy sorted along an axis, or flattened and sorted. NaNs come last in either direction."""
+    """A copy sorted along an axis, or flattened and sorted.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or None, default -1
+        The axis to sort along. None flattens `a` first.
+    kind : {"quicksort", "mergesort", "heapsort", "stable"}, optional
+        Changes nothing: every sort is stable.
+    order : None
+        Any other value raises, since no dtype has fields.
+    stable : bool, optional
+        Changes nothing. Give it or `kind`, not both.
+    descending : bool, default False
+        Whether the largest comes first. NaN comes last either way.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `a`; a vector if `axis` is None. Complex numbers sort by real and
+        then by imaginary part.
+
+    Examples
+    --------
+    >>> np.sort(np.array([3, 1, 2]))
+    array([1, 2, 3])
+    """
     _check_options(kind, order, stable)
     return sorted_along(*array_and_axis(a, axis), bool(descending))
 
 
 def _check_options(*options: object) -> None:
-    """They change nothing here, so NumPy is only asked whether it takes them."""
+    """`kind`, `order` and `stable` change nothing here, but must be values that NumPy takes."""
     keywords: dict[str, object] = dict(zip(("kind", "order", "stable"), options, strict=True))
     np.empty(0).sort(**keywords)  # type: ignore[arg-type]
 
@@ -44,7 +71,33 @@ def argsort(
     stable: bool | None = None,
     descending: bool = False,
 ) -> ndarray:
-    """The indices that sort along an axis. Equal elements keep their order in either direction."""
+    """The indices that sort along an axis. Equal elements keep their order in either direction.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or None, default -1
+        The axis to sort along. None flattens `a` first.
+    kind : {"quicksort", "mergesort", "heapsort", "stable"}, optional
+        Changes nothing: every sort is stable.
+    order : None
+        Any other value raises, since no dtype has fields.
+    stable : bool, optional
+        Changes nothing. Give it or `kind`, not both.
+    descending : bool, default False
+        Whether the largest comes first. NaN comes last either way.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a`; a vector if `axis` is None.
+
+    Examples
+    --------
+    >>> np.argsort(np.array([30, 10, 20]))
+    array([1, 2, 0])
+    """
     _check_options(kind, order, stable)
     x = convert.as_array(a)
     x, axis = array_and_axis(x if x.ndim else lines.flat(x), axis)
@@ -52,7 +105,20 @@ def argsort(
 
 
 def lexsort(keys: ArrayLike, axis: int = -1) -> ndarray:
-    """The indices that sort by the last key, then by the one before it, and so on."""
+    """The indices that sort by the last key, then by the one before it, and so on.
+
+    Parameters
+    ----------
+    keys : sequence of array_like
+        One or more keys of one shape, or an array whose first axis lists them.
+    axis : int, default -1
+        The axis of each key to sort along.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of one key. Elements whose keys are all equal keep their order.
+    """
     arrays = convert.as_arrays(*keys)
     if not arrays:
         raise TypeError("need sequence of keys with len > 0 in lexsort")
@@ -66,7 +132,18 @@ def lexsort(keys: ArrayLike, axis: int = -1) -> ndarray:
 
 
 def sort_complex(a: ArrayLike) -> ndarray:
-    """A complex copy, sorted by real and then by imaginary part."""
+    """A complex copy, sorted by real and then by imaginary part.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+
+    Returns
+    -------
+    ndarray
+        Complex, of the shape of `a`, sorted along the last axis.
+    """
     x = sort(a)
     if x.dtype.kind == "c":
         return x
@@ -81,7 +158,30 @@ def partition(
     kind: str = "introselect",
     order: None = None,
 ) -> ndarray:
-    """A copy with the `kth` elements in their sorted places. Here all the others are too."""
+    """A copy with the `kth` elements in their sorted places. Here all the others are too.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    kth : int or sequence of ints
+        The places that must hold their sorted element. Negative ones count from the end.
+    axis : int or None, default -1
+        The axis to sort along. None flattens `a` first.
+    kind : {"introselect"}, default "introselect"
+        Changes nothing.
+    order : None
+        Any other value raises, since no dtype has fields.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `a`; a vector if `axis` is None.
+
+    Notes
+    -----
+    It is a full, stable sort, and costs as much.
+    """
     return sort(*_to_partition(convert.as_array(a), kth, axis, kind), order=order)
 
 
@@ -105,6 +205,29 @@ def argpartition(
     kind: str = "introselect",
     order: None = None,
 ) -> ndarray:
-    """Indices that put the `kth` elements in their sorted places, and here all the others too."""
+    """Indices that put the `kth` elements in their sorted places, and here all the others too.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    kth : int or sequence of ints
+        The places that must hold their sorted element. Negative ones count from the end.
+    axis : int or None, default -1
+        The axis to sort along. None flattens `a` first.
+    kind : {"introselect"}, default "introselect"
+        Changes nothing.
+    order : None
+        Any other value raises, since no dtype has fields.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `a`; a vector if `axis` is None.
+
+    Notes
+    -----
+    It is a full, stable sort, and costs as much.
+    """
     x = convert.as_array(a)
     return argsort(*_to_partition(x if x.ndim else lines.flat(x), kth, axis, kind), order=order)

@@ -3,7 +3,7 @@
 import builtins
 import math
 import warnings
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -47,15 +47,14 @@ def _count(x: ndarray, axes: Shape, keepdims: bool, where: ArrayLike) -> Any:
 
 
 def _divided(total: ndarray, count: Any, dtype: DType, correction: float = 0.0) -> ndarray:
-    if total.dtype == FLOAT16:  # which cannot hold a large count
+    if total.dtype == FLOAT16:  # float16 cannot hold a large count
         total = primitives.cast(total, FLOAT32)
     if type(count) is float:
         count = builtins.max(count - correction, 0.0)
     else:
         real = real_dtype(total.dtype) if total.dtype.kind in "fc" else total.device._float
         count = maps.binary("maximum", primitives.cast(count, real) - correction, 0.0)
-    quotient = total / count
-    return as_type(quotient, dtype)
+    return as_type(total / count, dtype)
 
 
 def mean(
@@ -67,7 +66,38 @@ def mean(
     *,
     where: ArrayLike = True,
 ) -> ndarray:
-    """The arithmetic mean over the given axes, or over all."""
+    """The arithmetic mean over the given axes, or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to add in, and of the result. By default that of `a`, or the default float for
+        integers and booleans.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes.
+
+    Notes
+    -----
+    Floats are added as a tree, so the last bits can differ from NumPy's.
+
+    Examples
+    --------
+    >>> np.mean(np.array([[1, 2], [3, 6]]), axis=0)
+    array([2., 4.])
+    """
     x = convert.as_array(a)
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
@@ -92,6 +122,33 @@ def _aligned(weights: ndarray, x: ndarray, axis: Axes | None) -> ndarray:
     return views.restrided(weights, shape, (strides.get(n, 0) for n in range(x.ndim)))
 
 
+@overload
+def average(
+    a: ArrayLike,
+    axis: Axes | None = ...,
+    weights: ArrayLike = ...,
+    returned: Literal[False] = ...,
+    *,
+    keepdims: bool = ...,
+) -> ndarray: ...
+@overload
+def average(
+    a: ArrayLike,
+    axis: Axes | None = ...,
+    weights: ArrayLike = ...,
+    *,
+    returned: Literal[True],
+    keepdims: bool = ...,
+) -> tuple[ndarray, ndarray]: ...
+@overload
+def average(
+    a: ArrayLike,
+    axis: Axes | None = ...,
+    weights: ArrayLike = ...,
+    returned: bool = ...,
+    *,
+    keepdims: bool = ...,
+) -> Any: ...
 def average(
     a: ArrayLike,
     axis: Axes | None = None,
@@ -100,7 +157,38 @@ def average(
     *,
     keepdims: bool = False,
 ) -> Any:
-    """The weighted mean over the given axes, and with `returned` the sum of the weights too."""
+    """The weighted mean over the given axes, and with `returned` the sum of the weights too.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    weights : array_like, optional
+        Of the shape of `a`, or of its axes `axis`. By default all are 1.
+    returned : bool, default False
+        Whether to return the sum of the weights too.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    average : ndarray
+        The shape of `a` without the reduced axes. Its dtype is the common one of `a` and `weights`,
+        and a float for integers.
+    sum_of_weights : ndarray
+        Of the same shape. Only with `returned`.
+
+    Notes
+    -----
+    With `weights` it waits for the device, to raise `ZeroDivisionError` if they sum to zero.
+
+    Examples
+    --------
+    >>> print(np.average(np.array([1.0, 5.0]), weights=[3.0, 1.0]))
+    2.0
+    """
     x = convert.as_array(a, convert.device_of(a, weights))
     if weights is None:
         result = mean(x, axis, keepdims=keepdims)
@@ -138,7 +226,45 @@ def var(
     mean: ArrayLike = None,
     correction: float | None = None,
 ) -> ndarray:
-    """The variance over the given axes, or over all, with `ddof` taken off the count."""
+    """The variance over the given axes, or over all, with `ddof` taken off the count.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to add in, and of the result. By default that of `a`, or the default float for
+        integers and booleans.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    ddof : float, default 0
+        The divisor is the number of elements less this.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+    mean : array_like, optional
+        The mean if it is known already, shaped as `keepdims=True` gives it.
+    correction : float, optional
+        The array API's name for `ddof`. Give only one of the two.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. By default it is real for complex input too.
+
+    Notes
+    -----
+    Floats are added as a tree, so the last bits can differ from NumPy's. float16 is added in
+    float32.
+
+    Examples
+    --------
+    >>> print(np.var(np.array([1.0, 5.0])))
+    4.0
+    """
     x = convert.as_array(a)
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
@@ -174,7 +300,45 @@ def std(
     mean: ArrayLike = None,
     correction: float | None = None,
 ) -> ndarray:
-    """The square root of `var`."""
+    """The standard deviation over the given axes, or over all: the square root of `var`.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to add in, and of the result. By default that of `a`, or the default float for
+        integers and booleans.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    ddof : float, default 0
+        The divisor is the number of elements less this.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+    mean : array_like, optional
+        The mean if it is known already, shaped as `keepdims=True` gives it.
+    correction : float, optional
+        The array API's name for `ddof`. Give only one of the two.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. By default it is real for complex input too.
+
+    Notes
+    -----
+    Floats are added as a tree, so the last bits can differ from NumPy's. float16 is added in
+    float32.
+
+    Examples
+    --------
+    >>> print(np.std(np.array([1.0, 5.0])))
+    2.0
+    """
     variance = var(
         a, axis, dtype, None, ddof, keepdims, where=where, mean=mean, correction=correction
     )
@@ -196,7 +360,38 @@ def nanmean(
     *,
     where: ArrayLike = True,
 ) -> ndarray:
-    """`mean` of the elements that are not NaN; NaN if there are none."""
+    """`mean` of the elements that are not NaN; NaN if there are none.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to add in, and of the result. By default that of `a`, or the default float for
+        integers and booleans.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives no warning.
+
+    Examples
+    --------
+    >>> print(np.nanmean(np.array([1.0, np.nan, 3.0])))
+    2.0
+    """
     x = convert.as_array(a)
     _check_inexact(x, dtype, out)
     return mean(x, axis, dtype, out, keepdims, where=where_not_nan(x, where))
@@ -214,7 +409,39 @@ def nanvar(
     mean: ArrayLike = None,
     correction: float | None = None,
 ) -> ndarray:
-    """`var` of the elements that are not NaN; NaN if there are no more than `ddof`."""
+    """`var` of the elements that are not NaN; NaN if there are no more than `ddof`.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to add in, and of the result. By default that of `a`, or the default float for
+        integers and booleans.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    ddof : float, default 0
+        The divisor is the number of elements less this.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+    mean : array_like, optional
+        The mean if it is known already, shaped as `keepdims=True` gives it.
+    correction : float, optional
+        The array API's name for `ddof`. Give only one of the two.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. By default it is real for complex input too.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives no warning.
+    """
     x = convert.as_array(a)
     _check_inexact(x, dtype, out)
     ddof, where = correction_of(ddof, correction), where_not_nan(x, where)
@@ -237,7 +464,39 @@ def nanstd(
     mean: ArrayLike = None,
     correction: float | None = None,
 ) -> ndarray:
-    """The square root of `nanvar`."""
+    """The square root of `nanvar`.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    dtype : dtype, optional
+        The dtype to add in, and of the result. By default that of `a`, or the default float for
+        integers and booleans.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    ddof : float, default 0
+        The divisor is the number of elements less this.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    where : array_like of bool, default True
+        Which elements take part. It broadcasts to the shape of the input.
+    mean : array_like, optional
+        The mean if it is known already, shaped as `keepdims=True` gives it.
+    correction : float, optional
+        The array API's name for `ddof`. Give only one of the two.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. By default it is real for complex input too.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives no warning.
+    """
     x = convert.as_array(a)
     _check_inexact(x, dtype, out)
     variance = nanvar(

@@ -27,7 +27,7 @@ _Spacing: TypeAlias = Callable[[np.ndarray, int, Any], np.ndarray]
 class Bins(NamedTuple):
     edges: ndarray
     scale: float | None = None
-    """Bins to a unit, if they are equal and arithmetic can find them."""
+    """One over the width, if the bins are equal and a product finds a value's bin closely."""
 
     @property
     def number(self) -> int:
@@ -101,7 +101,7 @@ def _edges(x: ndarray, number: int, limits: Any, spacing: _Spacing) -> np.ndarra
 
 def _equal_bins(x: ndarray, edges: np.ndarray) -> Bins:
     width = (float(edges[-1]) - float(edges[0])) / (edges.size - 1)
-    # The estimate must neither overflow nor, with the edges' own rounding, be off by two.
+    # `locate` corrects its estimate by one bin at most, so it must not overflow or round further.
     precision = np.finfo(edges.dtype)
     reach = max(abs(float(edges[0])), abs(float(edges[-1])))
     is_safe = max(8 * reach * float(precision.eps), float(precision.tiny)) < width
@@ -188,8 +188,8 @@ def _stone(sample: _Sample) -> Any:
     first, length = float(sample.first), float(sample.last) - float(sample.first)
     edges = maps.where(steps < numbers, steps * (length / numbers) + first, math.inf)
     below = count_before(sorted_along(x, 0), as_type(edges, x.dtype))
-    shares = primitives.cast(below[:, 1:] - below[:, :-1], work) / n
-    errors = (2 - (n + 1) * reduce("sum", shares * shares, [1])) * numbers[:, 0]
+    fractions = primitives.cast(below[:, 1:] - below[:, :-1], work) / n
+    errors = (2 - (n + 1) * reduce("sum", fractions * fractions, [1])) * numbers[:, 0]
     best = host.read_back(argmin(errors)) + 1
     if best == most:
         warnings.warn("The number of bins estimated may be suboptimal.", RuntimeWarning, 5)

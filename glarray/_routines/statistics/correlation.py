@@ -57,7 +57,42 @@ def cov(
     *,
     dtype: DTypeLike = None,
 ) -> ndarray:
-    """The covariance matrix of the variables in the rows, or the columns, of `m` and `y`."""
+    """The covariance matrix of the variables in the rows, or the columns, of `m` and `y`.
+
+    Parameters
+    ----------
+    m : array_like
+        A vector of observations of one variable, or a matrix of several.
+    y : array_like, optional
+        More variables, with as many observations.
+    rowvar : bool, default True
+        Whether each row is a variable. Otherwise each column is.
+    bias : bool, default False
+        Whether to divide by the number of observations, and not by one less.
+    ddof : int, optional
+        What to take off the number of observations. It overrides `bias`.
+    fweights : array_like, optional
+        How often each observation occurred: whole numbers, none negative.
+    aweights : array_like, optional
+        The relative weight of each observation, none negative.
+    dtype : dtype, optional
+        The dtype to compute in. By default at least the default float.
+
+    Returns
+    -------
+    ndarray
+        A square matrix with a row for each variable; 0-d for one variable.
+
+    Notes
+    -----
+    With weights it waits for the device, to check and to sum them.
+
+    Examples
+    --------
+    >>> np.cov(np.array([[0.0, 1.0, 2.0], [4.0, 2.0, 0.0]]))
+    array([[ 1., -2.],
+           [-2.,  4.]])
+    """
     if ddof is None:
         ddof = 0 if bias else 1
     elif ddof != int(ddof):
@@ -83,14 +118,31 @@ def cov(
 def corrcoef(
     x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, *, dtype: DTypeLike = None
 ) -> ndarray:
-    """Pearson's correlation coefficients of the variables in the rows, or the columns."""
+    """Pearson's correlation coefficients of the variables in the rows, or the columns.
+
+    Parameters
+    ----------
+    x : array_like
+        A vector of observations of one variable, or a matrix of several.
+    y : array_like, optional
+        More variables, with as many observations.
+    rowvar : bool, default True
+        Whether each row is a variable. Otherwise each column is.
+    dtype : dtype, optional
+        The dtype to compute in. By default at least the default float.
+
+    Returns
+    -------
+    ndarray
+        A square matrix with a row for each variable, clipped to [-1, 1]; 0-d for one variable.
+    """
     covariance = cov(x, y, rowvar, dtype=dtype)
     if not covariance.ndim:
         return covariance / covariance
     real = real_dtype(covariance.dtype)
     deviations = maps.unary("sqrt", views.component(diagonal(covariance), real, 0))
     result = covariance / deviations[:, None] / deviations
-    for position in range(result.itemsize // real.itemsize):  # rounding can pass the bounds
+    for position in range(result.itemsize // real.itemsize):  # rounding can give more than 1
         part = views.component(result, real, position)
         clip(part, -1, 1, out=part)
     return result

@@ -44,7 +44,31 @@ def _check_number(bins: int) -> None:
 
 
 def bincount(x: ArrayLike, /, weights: ArrayLike = None, minlength: int = 0) -> ndarray:
-    """How often each number from 0 up occurs in a vector, or the sum of its weights."""
+    """How often each number from 0 up occurs in a vector, or the sum of its weights.
+
+    Parameters
+    ----------
+    x : array_like of int
+        A vector with no negative values.
+    weights : array_like, optional
+        A real weight for each value.
+    minlength : int, default 0
+        The least length of the result.
+
+    Returns
+    -------
+    ndarray
+        A vector of `max(x.max() + 1, minlength)` elements: int64, or floats with `weights`.
+
+    Notes
+    -----
+    Waits for the device, to read the least and the greatest value.
+
+    Examples
+    --------
+    >>> np.bincount(np.array([0, 2, 2]))
+    array([1, 0, 2])
+    """
     keys = convert.as_array(x, convert.device_of(x, weights))
     if keys.dtype.kind not in "biu" and (keys.size or hasattr(x, "dtype")):
         raise TypeError(f"bincount counts integers, not {keys.dtype}")
@@ -99,7 +123,31 @@ def _prepared(
 def histogram_bin_edges(
     a: ArrayLike, bins: ArrayLike = 10, range: Any = None, weights: ArrayLike = None
 ) -> ndarray:
-    """The edges of the bins that `histogram` would use."""
+    """The edges of the bins that `histogram` would use.
+
+    Parameters
+    ----------
+    a : array_like
+        Real values, of any shape.
+    bins : int, array_like or str, default 10
+        A number of equal bins, a vector of rising edges, or a rule that chooses the number: "auto",
+        "doane", "fd", "rice", "scott", "sqrt", "stone" or "sturges". The last bin includes its
+        right edge, and the others only their left.
+    range : (float, float), optional
+        The outer edges of equal bins. By default the least and the greatest value.
+    weights : array_like, optional
+        Of the shape of `a`. They move no edge, and a rule for `bins` takes none.
+
+    Returns
+    -------
+    ndarray
+        A vector with one element more than there are bins.
+
+    Notes
+    -----
+    Complex values raise `TypeError`. The call waits for the device unless `bins` is a number and
+    `range` is given.
+    """
     return _prepared(a, bins, range, weights)[1].edges
 
 
@@ -110,7 +158,40 @@ def histogram(
     density: bool | None = None,
     weights: ArrayLike = None,
 ) -> tuple[ndarray, ndarray]:
-    """The count, weight or density in each bin, and the edges of the bins."""
+    """The count, weight or density in each bin, and the edges of the bins.
+
+    Parameters
+    ----------
+    a : array_like
+        Real values, of any shape.
+    bins : int, array_like or str, default 10
+        A number of equal bins, a vector of rising edges, or a rule that chooses the number: "auto",
+        "doane", "fd", "rice", "scott", "sqrt", "stone" or "sturges". The last bin includes its
+        right edge, and the others only their left.
+    range : (float, float), optional
+        The outer edges of equal bins. By default the least and the greatest value.
+    density : bool, optional
+        Whether to scale the result so that its integral over the bins is 1.
+    weights : array_like, optional
+        What each value counts for, in the shape of `a`. A rule for `bins` takes no weights.
+
+    Returns
+    -------
+    hist : ndarray
+        An element for each bin: int64, of the dtype of `weights`, or floats with `density`.
+    bin_edges : ndarray
+        A vector with one element more.
+
+    Notes
+    -----
+    Complex values raise `TypeError`. The call waits for the device unless `bins` is a number and
+    `range` is given. Weights that are 64-bit integers are added exactly.
+
+    Examples
+    --------
+    >>> np.histogram(np.array([0.5, 1.5, 2.0]), bins=2, range=(0, 2))
+    (array([1, 2]), array([0., 1., 2.]))
+    """
     x, axis, weights = _prepared(a, bins, range, weights)
     if weights is None:
         counts = _counted([x], [axis], None)
@@ -152,7 +233,33 @@ def histogramdd(
     density: bool | None = None,
     weights: ArrayLike = None,
 ) -> tuple[ndarray, list[ndarray]]:
-    """The histogram of points in several dimensions, and the edges along each."""
+    """The histogram of points in several dimensions, and the edges along each.
+
+    Parameters
+    ----------
+    sample : array_like
+        An array with a row for each point, or a list or tuple with a vector for each coordinate.
+    bins : int or sequence, default 10
+        The number of bins along every dimension, or a number or a vector of edges for each.
+    range : sequence, optional
+        For each dimension the two outer edges, or None for the extremes of the data.
+    density : bool, optional
+        Whether to scale the result so that its integral over the bins is 1.
+    weights : array_like, optional
+        A real weight for each point.
+
+    Returns
+    -------
+    hist : ndarray
+        Floats, with an axis for each dimension.
+    edges : list of ndarrays
+        A vector for each dimension.
+
+    Notes
+    -----
+    Complex values raise `TypeError`. The call waits for the device unless `bins` is a number and
+    `range` is given.
+    """
     columns = _columns(sample)
     each_bins = [bins] * len(columns) if _length(bins) is None else bins
     each_limits = [None] * len(columns) if range is None else range
@@ -172,7 +279,33 @@ def histogram2d(
     density: bool | None = None,
     weights: ArrayLike = None,
 ) -> tuple[ndarray, ndarray, ndarray]:
-    """The histogram of points in a plane, and the edges along `x` and along `y`."""
+    """The histogram of points in a plane, and the edges along `x` and along `y`.
+
+    Parameters
+    ----------
+    x, y : array_like
+        Vectors of one length: the coordinates of the points.
+    bins : int, array_like or a pair of them, default 10
+        A number of bins or a vector of edges, for both dimensions or for each.
+    range : pair of (float, float), optional
+        The outer edges for `x` and for `y`. By default the extremes of the data.
+    density : bool, optional
+        Whether to scale the result so that its integral over the bins is 1.
+    weights : array_like, optional
+        A real weight for each point.
+
+    Returns
+    -------
+    hist : ndarray
+        Floats, with a row for each bin of `x` and a column for each bin of `y`.
+    xedges, yedges : ndarray
+        The two vectors of edges.
+
+    Notes
+    -----
+    Complex values raise `TypeError`. The call waits for the device unless `bins` is a number and
+    `range` is given.
+    """
     if _length(bins) not in (None, 1, 2):
         bins = [bins, bins]
     counts, (x_edges, y_edges) = histogramdd(convert.as_arrays(x, y), bins, range, density, weights)
@@ -180,7 +313,32 @@ def histogram2d(
 
 
 def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> ndarray:
-    """The bin of each value, among edges that rise or fall. `right` closes bins on the right."""
+    """The index of each value's bin, among edges that rise or fall.
+
+    Parameters
+    ----------
+    x : array_like
+        Real values.
+    bins : array_like
+        A monotonic vector of real edges.
+    right : bool, default False
+        Whether a bin includes its greater edge, and not its lesser.
+
+    Returns
+    -------
+    ndarray
+        int64, of the shape of `x`: 0 before the first edge, and `len(bins)` past the last.
+
+    Notes
+    -----
+    Waits for the device, to find the direction of the edges. That is exact for 64-bit integers,
+    which NumPy rounds to float64.
+
+    Examples
+    --------
+    >>> np.digitize(np.array([5, 10, 25]), [10, 20])
+    array([0, 1, 2])
+    """
     edges = convert.as_array(bins, convert.device_of(x))
     if iscomplexobj(x) or iscomplexobj(edges):
         raise TypeError("x and bins may not be complex")

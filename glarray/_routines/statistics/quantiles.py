@@ -67,7 +67,7 @@ class _Samples(NamedTuple):
         inside = maps.binary("minimum", as_type(positions, INT32), self.counts - 1)
         return lines.picked(self.ordered, maps.binary("maximum", inside, 0), 1)
 
-    def spoiled_by_nans(self, results: ndarray) -> ndarray:
+    def with_nans_propagated(self, results: ndarray) -> ndarray:
         if self.ordered.dtype.kind not in "fc":
             return results
         last = self.at(self.counts)
@@ -96,9 +96,8 @@ def _median(samples: _Samples, out: ndarray | None) -> ndarray:
     middle = samples.at((counts - 1 + lines.counting(2, counts.device)) >> 1)
     # The mean of the middle element and itself could overflow.
     result = maps.where(counts & 1, middle[:, :1], mean(middle, 1, keepdims=True))
-    return delivered(
-        primitives.reshaped(samples.spoiled_by_nans(result), samples.shape), out, "unsafe"
-    )
+    result = samples.with_nans_propagated(result)
+    return delivered(primitives.reshaped(result, samples.shape), out, "unsafe")
 
 
 def median(
@@ -108,7 +107,32 @@ def median(
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> ndarray:
-    """The median over the given axes, or over all. The input is never overwritten."""
+    """The median over the given axes, or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    overwrite_input : bool, default False
+        Changes nothing: `a` is never overwritten.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. Integers give floats. A slice with a NaN gives
+        NaN.
+
+    Examples
+    --------
+    >>> print(np.median(np.array([7, 1, 2, 4])))
+    3.0
+    """
     return _median(_samples(convert.as_array(a), axis, keepdims, skip_nans=False), out)
 
 
@@ -119,7 +143,30 @@ def nanmedian(
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> ndarray:
-    """`median` of the elements that are not NaN."""
+    """`median` of the elements that are not NaN.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    overwrite_input : bool, default False
+        Changes nothing: `a` is never overwritten.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. Integers give floats.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives NaN with no warning. The middle element never overflows.
+    """
     return _median(_samples(convert.as_array(a), axis, keepdims, skip_nans=True), out)
 
 
@@ -142,14 +189,15 @@ def _interpolated(samples: _Samples, q: ndarray, method: str, is_weak: bool) -> 
     if method in _PICKING or (method == "linear" and q.dtype.kind != "f"):
         return samples.at(position)
     below = _floor(position)
-    share = position - below
+    fraction = position - below
     if method == "averaged_inverted_cdf":
-        share = as_type(maps.where(share == 0, 0.5, 1.0), work)
+        fraction = as_type(maps.where(fraction == 0, 0.5, 1.0), work)
     low, high = samples.at(below), samples.at(as_type(below, INT32) + 1)
     dtype = low.dtype if is_weak and low.dtype.kind == "f" else work
     # Measuring from the nearer end keeps the result between the two, and monotonic.
-    from_low = low + (high - low) * as_type(share, dtype)
-    return maps.where(share < 0.5, from_low, high - (high - low) * as_type(1 - share, dtype))
+    from_low = low + (high - low) * as_type(fraction, dtype)
+    from_high = high - (high - low) * as_type(1 - fraction, dtype)
+    return maps.where(fraction < 0.5, from_low, from_high)
 
 
 def _quantile(
@@ -175,7 +223,7 @@ def _quantile(
         raise IndexError("an empty slice has no quantiles")
     fractions, samples = _fractions(q, whole, x), _samples(x, axis, keepdims, skip_nans)
     rows = _interpolated(samples, fractions, method, is_weak=type(q) in (int, float))
-    result = primitives.copied(samples.spoiled_by_nans(rows).T)
+    result = primitives.copied(samples.with_nans_propagated(rows).T)
     return delivered(primitives.reshaped(result, fractions.shape + samples.shape), out, "unsafe")
 
 
@@ -190,7 +238,46 @@ def quantile(
     *,
     weights: ArrayLike = None,
 ) -> ndarray:
-    """The quantiles `q`, from 0 to 1, over the given axes. The input is never overwritten."""
+    """The quantiles `q`, from 0 to 1, over the given axes or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        Real values.
+    q : array_like
+        Fractions from 0 to 1.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    overwrite_input : bool, default False
+        Changes nothing: `a` is never overwritten.
+    method : str, default "linear"
+        How to estimate a value between two elements. "lower", "higher", "nearest", "inverted_cdf"
+        and "closest_observation" pick one of them. "linear", "midpoint", "averaged_inverted_cdf",
+        "interpolated_inverted_cdf", "hazen", "weibull", "median_unbiased" and "normal_unbiased"
+        interpolate.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    weights : None
+        Any other value raises `NotImplementedError`.
+
+    Returns
+    -------
+    ndarray
+        The axes of `q`, then those of `a` that are not reduced. Methods that pick keep the dtype of
+        `a`. A slice with a NaN gives NaN.
+
+    Notes
+    -----
+    Each slice is sorted in full. If `q` is a glarray array, the call waits for the device to check
+    its range.
+
+    Examples
+    --------
+    >>> np.quantile(np.array([0.0, 4.0, 8.0]), [0.25, 0.5])
+    array([2., 4.])
+    """
     return _quantile(a, q, axis, out, method, keepdims, weights, whole=1, skip_nans=False)
 
 
@@ -205,7 +292,46 @@ def percentile(
     *,
     weights: ArrayLike = None,
 ) -> ndarray:
-    """`quantile` with `q` from 0 to 100."""
+    """The percentiles `q`, from 0 to 100, over the given axes or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        Real values.
+    q : array_like
+        Percentages from 0 to 100.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    overwrite_input : bool, default False
+        Changes nothing: `a` is never overwritten.
+    method : str, default "linear"
+        How to estimate a value between two elements. "lower", "higher", "nearest", "inverted_cdf"
+        and "closest_observation" pick one of them. "linear", "midpoint", "averaged_inverted_cdf",
+        "interpolated_inverted_cdf", "hazen", "weibull", "median_unbiased" and "normal_unbiased"
+        interpolate.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    weights : None
+        Any other value raises `NotImplementedError`.
+
+    Returns
+    -------
+    ndarray
+        The axes of `q`, then those of `a` that are not reduced. Methods that pick keep the dtype of
+        `a`. A slice with a NaN gives NaN.
+
+    Notes
+    -----
+    Each slice is sorted in full. If `q` is a glarray array, the call waits for the device to check
+    its range.
+
+    Examples
+    --------
+    >>> print(np.percentile(np.array([0.0, 4.0, 8.0]), 25))
+    2.0
+    """
     return _quantile(a, q, axis, out, method, keepdims, weights, whole=100, skip_nans=False)
 
 
@@ -220,7 +346,38 @@ def nanquantile(
     *,
     weights: ArrayLike = None,
 ) -> ndarray:
-    """`quantile` of the elements that are not NaN."""
+    """`quantile` of the elements that are not NaN.
+
+    Parameters
+    ----------
+    a : array_like
+        Real values.
+    q : array_like
+        Fractions from 0 to 1.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    overwrite_input : bool, default False
+        Changes nothing: `a` is never overwritten.
+    method : str, default "linear"
+        One of the methods that `quantile` lists.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    weights : None
+        Any other value raises `NotImplementedError`.
+
+    Returns
+    -------
+    ndarray
+        The axes of `q`, then those of `a` that are not reduced. Methods that pick keep the dtype of
+        `a`.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives NaN with no warning. Empty slices keep the axes of `q`, which
+    NumPy drops.
+    """
     return _quantile(a, q, axis, out, method, keepdims, weights, whole=1, skip_nans=True)
 
 
@@ -235,14 +392,63 @@ def nanpercentile(
     *,
     weights: ArrayLike = None,
 ) -> ndarray:
-    """`percentile` of the elements that are not NaN."""
+    """`percentile` of the elements that are not NaN.
+
+    Parameters
+    ----------
+    a : array_like
+        Real values.
+    q : array_like
+        Percentages from 0 to 100.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    overwrite_input : bool, default False
+        Changes nothing: `a` is never overwritten.
+    method : str, default "linear"
+        One of the methods that `quantile` lists.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+    weights : None
+        Any other value raises `NotImplementedError`.
+
+    Returns
+    -------
+    ndarray
+        The axes of `q`, then those of `a` that are not reduced. Methods that pick keep the dtype of
+        `a`.
+
+    Notes
+    -----
+    A slice of nothing but NaN gives NaN with no warning. Empty slices keep the axes of `q`, which
+    NumPy drops.
+    """
     return _quantile(a, q, axis, out, method, keepdims, weights, whole=100, skip_nans=True)
 
 
 def ptp(
     a: ArrayLike, axis: Axes | None = None, out: ndarray | None = None, keepdims: bool = False
 ) -> ndarray:
-    """The largest element less the smallest, over the given axes or over all."""
+    """The largest element less the smallest, over the given axes or over all.
+
+    Parameters
+    ----------
+    a : array_like
+        The values.
+    axis : int or tuple of ints, optional
+        The axes to reduce. None, the default, means all.
+    out : ndarray, optional
+        A glarray array of the result's shape, which is filled and returned.
+    keepdims : bool, default False
+        Whether the reduced axes stay, with length 1.
+
+    Returns
+    -------
+    ndarray
+        The shape of `a` without the reduced axes. It has the dtype of `a`, so a signed integer can
+        wrap.
+    """
     x = convert.as_array(a)
     highest, lowest = (f(x, axis, keepdims=keepdims) for f in (amax, amin))
     return delivered(highest - lowest, out, "unsafe")

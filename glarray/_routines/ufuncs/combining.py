@@ -21,14 +21,14 @@ from glarray._routines.ufuncs.segments import reduce_by_key
 Function: TypeAlias = Callable[..., ndarray]
 
 _REDUCTION_OF = {entry.function: name for name, entry in REDUCERS.items()}
-# These two loop, and a reduction kernel has no loop iterations to spare for them.
+# gcd and lcm reduce by a scan: their own loops would pass a reduction kernel's iteration limit.
 _NEUTRAL = {"gcd": 0, "lcm": 1}
 REORDERABLE = frozenset({*_REDUCTION_OF, *_NEUTRAL})
 # The low bits of these ops' integer results depend only on the low bits of their operands.
 _MODULAR = frozenset({"add", "subtract", "multiply", "bitwise_and", "bitwise_or", "bitwise_xor"})
 # NumPy reduces float16 by these ops in float32, and rounds once.
 _ARITHMETIC = frozenset({"add", "subtract", "multiply", "divide"})
-# This many subtractions make one small kernel, and round as NumPy's do.
+# Up to this many rows are subtracted in turn, which is one small kernel and rounds as NumPy does.
 _FEW_STEPS = 8
 
 

@@ -27,12 +27,54 @@ from glarray._routines.wide_integers import has_wide_integers, rounded
 
 _Result = TypeVar("_Result")
 _WEAK = (int, float, complex)
+_KEYWORDS_DOC = """
+out : ndarray or tuple of ndarrays, optional
+    A glarray array for each result, which is filled and returned. The operands broadcast to it.
+where : array_like of bool, default True
+    Which elements of `out` are written. Without `out`, every element is computed.
+dtype : dtype, optional
+    The dtype of the result. The operands are cast to the dtypes that give it.
+casting : {"same_kind", "no", "equiv", "safe", "unsafe"}, default "same_kind"
+    Which casts of the operands, and of the result to `out`, are allowed.
+order : {"K", "C", None}, default "K"
+    New results are in C order for all three. NumPy's "F" and "A" raise.
+subok : bool, default True
+    Changes nothing, since `ndarray` has no subclasses."""
+
+
+def _with_keywords(doc: str | None) -> str | None:
+    """A ufunc's docstring, with the keywords that all share listed after its operands."""
+    returns = "\n\nReturns\n"
+    return doc and inspect.cleandoc(doc).replace(returns, _KEYWORDS_DOC + returns, 1)
 
 
 class ufunc(Generic[_Result]):
     """An elementwise function with NumPy's options and methods.
 
-    It decorates the plain form, and takes its promotion rules from NumPy's ufunc of that name.
+    `add`, `sin` and their like are its instances. Those of two operands and one result also have
+    `reduce`, `accumulate` and `reduceat`.
+
+    Parameters
+    ----------
+    plain : callable
+        The function of the operands alone. It is named after one of NumPy's ufuncs, whose
+        promotion rules it takes.
+
+    Attributes
+    ----------
+    nin, nout, nargs : int
+        The number of operands, of results, and of both.
+    identity : scalar or None
+        What `reduce` gives for no elements, if anything.
+
+    Notes
+    -----
+    NumPy's `signature` keyword raises `TypeError`; use `dtype`.
+
+    Examples
+    --------
+    >>> np.add.nin, np.add.identity
+    (2, 0)
     """
 
     __module__ = "glarray"
@@ -42,7 +84,7 @@ class ufunc(Generic[_Result]):
         self._rules: np.ufunc = getattr(np, plain.__name__)
         self._op = plain.__name__
         self.__name__ = self._rules.__name__
-        self.__doc__ = plain.__doc__
+        self.__doc__ = _with_keywords(plain.__doc__)
         self.nin, self.nout, self.nargs = self._rules.nin, self._rules.nout, self._rules.nargs
         self.identity = self._rules.identity
         self.__signature__ = _signature(self.nin)
@@ -54,7 +96,7 @@ class ufunc(Generic[_Result]):
         return self.__name__
 
     def __call__(self, *arguments: ArrayLike, **options: Any) -> _Result:
-        """The operands, then `out`, `where`, `dtype` and `casting` as in NumPy."""
+        """The operands, then `out` and the keywords that each ufunc's docstring lists."""
         if not options and len(arguments) == self.nin:
             return self._plain(*arguments)
         if not self.nin <= len(arguments) <= self.nargs:
@@ -81,13 +123,14 @@ class ufunc(Generic[_Result]):
         dtype: DTypeLike = None,
         casting: Any = "same_kind",
         order: str | None = "K",
-        subok: bool = True,  # which changes nothing, since ndarray has no subclasses
+        subok: bool = True,
     ) -> Any:
         if order not in ("K", "C", None):
             raise ValueError(f"results are always in C order, so order={order!r} is not supported")
         targets = self._targets(None if out is ... else out)
         arguments = values, where, dtype, casting, out is ...
-        if self.nout == 1 and targets[0] is not None:  # which may be an operand too
+        # `out` may be an operand too, so reading and writing it must be one update.
+        if self.nout == 1 and targets[0] is not None:
             writes.atomically(lambda target: self._into([target], *arguments), targets[0])
             return targets[0]
         return self._into(targets, *arguments)
@@ -102,7 +145,7 @@ class ufunc(Generic[_Result]):
         as_arrays: bool,
     ) -> Any:
         operands = weak_operands(values)
-        if casting == "equiv":  # no scalar is weak here, and one would crash NumPy's resolve_dtypes
+        if casting == "equiv":  # NumPy's resolve_dtypes crashes on a Python number with this rule
             operands = convert.as_arrays(*operands)
         takes = self._rules.resolve_dtypes(
             (*map(_kind, operands), *(None if x is None else x.dtype for x in targets)),
@@ -115,7 +158,8 @@ class ufunc(Generic[_Result]):
             operands = list(map(_converted, operands, takes))
         mask = None if where is True else as_mask(where, convert.device_of(*values))
         if mask is not None and self._op == "pow" and takes[1].kind == "i":
-            operands[1] = maps.where(mask, _converted(operands[1], takes[1]), 0)  # may be negative
+            # A negative integer exponent raises, which it must not where the mask leaves it out.
+            operands[1] = maps.where(mask, _converted(operands[1], takes[1]), 0)
         computed = self._plain(*operands)
         results = computed if self.nout > 1 else (computed,)
         given = [x for x in (results[0], mask, *targets) if x is not None]
@@ -191,7 +235,43 @@ class ufunc(Generic[_Result]):
         initial: ArrayLike = None,
         where: ArrayLike = True,
     ) -> ndarray:
-        """The elements along the given axes, or along all for None, combined from the left."""
+        """The elements along the given axes, or along all for None, combined from the left.
+
+        Parameters
+        ----------
+        array : array_like
+            The values.
+        axis : int, tuple of ints or None, default 0
+            The axes to reduce. Only an op whose operands may be reordered takes several.
+        dtype : dtype, optional
+            The dtype to compute in. By default `add` and `multiply` widen booleans and integers to
+            64 bits.
+        out : ndarray, optional
+            A glarray array of the result's shape, which is filled and returned.
+        keepdims : bool, default False
+            Whether the reduced axes stay, with length 1.
+        initial : scalar, optional
+            The value to start from. An op with no identity needs it with `where`, and for no
+            elements.
+        where : array_like of bool, default True
+            Which elements take part. It broadcasts to the shape of the input.
+
+        Returns
+        -------
+        ndarray
+            The shape of `array` without the reduced axes.
+
+        Notes
+        -----
+        Associative ops and `subtract` run in parallel, so the last bits of floats can differ from
+        NumPy's. Any other op takes a step for each element along the axis. `initial=None` is the
+        same as giving none.
+
+        Examples
+        --------
+        >>> np.add.reduce(np.array([[1, 2], [3, 4]]))
+        array([4, 6])
+        """
         x = convert.as_array(array)
         running = self._running_dtype("reduce", x, dtype, out)
         if name := combining.reduction_of(self._op):
@@ -223,7 +303,35 @@ class ufunc(Generic[_Result]):
     def accumulate(
         self, array: ArrayLike, axis: int = 0, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
-        """Every partial result of `reduce` along an axis."""
+        """Every partial result of `reduce` along an axis.
+
+        Parameters
+        ----------
+        array : array_like
+            The values.
+        axis : int, default 0
+            The axis to run along.
+        dtype : dtype, optional
+            The dtype to compute in. By default `add` and `multiply` widen booleans and integers to
+            64 bits.
+        out : ndarray, optional
+            A glarray array of the result's shape, which is filled and returned.
+
+        Returns
+        -------
+        ndarray
+            The shape of `array`. Element `i` along the axis combines the elements 0 to `i`.
+
+        Notes
+        -----
+        Associative ops and `subtract` run in parallel, so the last bits of floats can differ from
+        NumPy's. Any other op takes a step for each element along the axis.
+
+        Examples
+        --------
+        >>> np.maximum.accumulate(np.array([1, 3, 2]))
+        array([1, 3, 3])
+        """
         x, axis = self._along("accumulate", array, axis, dtype, out)
         return delivered(combining.accumulate(self._op, self._plain, x, axis), out, "unsafe")
 
@@ -235,20 +343,93 @@ class ufunc(Generic[_Result]):
         dtype: DTypeLike = None,
         out: ndarray | None = None,
     ) -> ndarray:
-        """`reduce` from each index up to the next; one element where the next is no larger."""
+        """`reduce` from each index up to the next; one element where the next is no larger.
+
+        Parameters
+        ----------
+        array : array_like
+            The values.
+        indices : array_like of int
+            A vector with the start of each slice, none negative. The last slice runs to the end.
+        axis : int, default 0
+            The axis to run along.
+        dtype : dtype, optional
+            The dtype to compute in. By default `add` and `multiply` widen booleans and integers to
+            64 bits.
+        out : ndarray, optional
+            A glarray array of the result's shape, which is filled and returned.
+
+        Returns
+        -------
+        ndarray
+            The shape of `array`, with one element for each index along the axis.
+
+        Notes
+        -----
+        Waits for the device, to check the indices. Takes uint64 indices that int64 holds.
+        Associative ops and `subtract` run in parallel, so the last bits of floats can differ from
+        NumPy's. Any other op takes a step for each element of the longest slice.
+        """
         x, axis = self._along("reduceat", array, axis, dtype, out)
         result = combining.reduce_slices(self._op, self._plain, lines.moved(x, axis, 0), indices)
         return delivered(primitives.copied(lines.moved(result, 0, axis)), out, "unsafe")
 
     def outer(self, A: ArrayLike, B: ArrayLike, /, **options: Any) -> _Result:
-        """The function of every element of `A` with every element of `B`."""
+        """The function of every element of `A` with every element of `B`.
+
+        Parameters
+        ----------
+        A, B : array_like
+            The first and the second operands.
+        **options
+            The keywords of a plain call, such as `out` and `dtype`.
+
+        Returns
+        -------
+        ndarray
+            Of shape `A.shape + B.shape`; a tuple of two for `divmod`.
+
+        Examples
+        --------
+        >>> np.multiply.outer([1, 2], [3, 4])
+        array([[3, 4],
+               [6, 8]])
+        """
         if self.nin != 2:
             raise ValueError("outer product only supported for binary functions")
         a, b = convert.as_arrays(A, B)
         return self(primitives.reshaped(a, a.shape + (1,) * b.ndim), b, **options)
 
     def at(self, a: ndarray, indices: Any, b: ArrayLike = None, /) -> None:
-        """`a[indices] = f(a[indices], b)`, applied again each time that an index repeats."""
+        """`a[indices] = f(a[indices], b)`, applied again each time that an index repeats.
+
+        Parameters
+        ----------
+        a : ndarray
+            The glarray array to change.
+        indices : index
+            Anything that can index `a`.
+        b : array_like, optional
+            The second operand, if the ufunc has one. It broadcasts to the shape of `a[indices]`.
+
+        Returns
+        -------
+        None
+            `a` is changed in place.
+
+        Notes
+        -----
+        Floats that meet at one element are combined as a tree, in the same order on every run. Ops
+        that are not associative, `subtract` aside, wait for the device once for each repeat of an
+        index. A Python integer is added to uint64 exactly.
+
+        Examples
+        --------
+        >>> a = np.array([0, 0, 0])
+        >>> np.add.at(a, [0, 2, 2], 1)
+        >>> a
+        array([1, 0, 2])
+        """
         if not isinstance(a, ndarray):
             raise TypeError("the first operand of `at` must be a glarray array")
         if self.nout != 1:
