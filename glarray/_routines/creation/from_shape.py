@@ -33,21 +33,82 @@ def _filled(
 def empty(
     shape: ShapeLike, dtype: DTypeLike = None, order: str = "C", *, device: Device | None = None
 ) -> ndarray:
-    """An array whose values are not to be relied on."""
+    """An array to write into, whose first values are not to be relied on.
+
+    Parameters
+    ----------
+    shape : int or sequence of int
+        The length of each axis.
+    dtype : dtype, optional
+        By default the device's default float, normally float64.
+    order : {"C", "F"}, default "C"
+        The layout: C order or Fortran order.
+    device : Device, optional
+        Where the result lives; the default device if none is named.
+
+    Returns
+    -------
+    ndarray
+        A new array. It costs the same as `zeros`.
+    """
     return _filled(0, shape, dtype, order, device)
 
 
 def zeros(
     shape: ShapeLike, dtype: DTypeLike = None, order: str = "C", *, device: Device | None = None
 ) -> ndarray:
-    """An array of zeros, float64 by default."""
+    """An array of zeros.
+
+    Parameters
+    ----------
+    shape : int or sequence of int
+        The length of each axis.
+    dtype : dtype, optional
+        By default the device's default float, normally float64.
+    order : {"C", "F"}, default "C"
+        The layout: C order or Fortran order.
+    device : Device, optional
+        Where the result lives; the default device if none is named.
+
+    Returns
+    -------
+    ndarray
+        A new array, which takes no memory until it is materialized.
+
+    Examples
+    --------
+    >>> np.zeros(3, np.int32)
+    array([0, 0, 0], dtype=int32)
+    """
     return _filled(0, shape, dtype, order, device)
 
 
 def ones(
     shape: ShapeLike, dtype: DTypeLike = None, order: str = "C", *, device: Device | None = None
 ) -> ndarray:
-    """An array of ones, float64 by default."""
+    """An array of ones.
+
+    Parameters
+    ----------
+    shape : int or sequence of int
+        The length of each axis.
+    dtype : dtype, optional
+        By default the device's default float, normally float64.
+    order : {"C", "F"}, default "C"
+        The layout: C order or Fortran order.
+    device : Device, optional
+        Where the result lives; the default device if none is named.
+
+    Returns
+    -------
+    ndarray
+        A new array, which takes no memory until it is materialized.
+
+    Examples
+    --------
+    >>> np.ones((1, 3))
+    array([[1., 1., 1.]])
+    """
     return _filled(1, shape, dtype, order, device)
 
 
@@ -59,7 +120,35 @@ def full(
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """An array with `fill_value` broadcast over it."""
+    """An array that is filled with a given value.
+
+    Parameters
+    ----------
+    shape : int or sequence of int
+        The length of each axis.
+    fill_value : array_like
+        A number, or an array that broadcasts to `shape`.
+    dtype : dtype, optional
+        By default that of `fill_value`.
+    order : {"C", "F"}, default "C"
+        The layout: C order or Fortran order.
+    device : Device, optional
+        Where the result lives; by default with `fill_value`, or on the default device.
+
+    Returns
+    -------
+    ndarray
+        A new array.
+
+    Notes
+    -----
+    A Python integer in a list that `dtype` cannot hold raises `OverflowError`; NumPy wraps it.
+
+    Examples
+    --------
+    >>> np.full(3, 7)
+    array([7, 7, 7])
+    """
     shape = as_shape(shape)
     if isinstance(fill_value, bool | int | float | complex | np.generic):
         device = as_device(device)
@@ -75,7 +164,7 @@ def _like(
     a: ArrayLike, dtype: DTypeLike, order: str, shape: ShapeLike | None, device: Device | None
 ) -> tuple[ShapeLike, DTypeLike, str, Device | None]:
     """The arguments of a `*_like` function, with those that were left out taken from `a`."""
-    if isinstance(a, np.ndarray):  # only its description is needed, so it is not uploaded
+    if isinstance(a, np.ndarray):  # only its shape and dtype are needed, so it is not uploaded
         order = "F" if order in ("A", "a") and np.isfortran(a) else order
         dtype, a = a.dtype if dtype is None else dtype, zeros(a.shape, bool, device=device)
     a = convert.as_array(a)
@@ -97,7 +186,29 @@ def empty_like(
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """`empty`, by default with the shape, dtype and device of `prototype`."""
+    """An array like another to write into, whose first values are not to be relied on.
+
+    Parameters
+    ----------
+    prototype : array_like
+        The array whose shape, dtype and device the result takes.
+    dtype : dtype, optional
+        Replaces its dtype.
+    order : {"K", "A", "C", "F"}, default "K"
+        The layout. "A" is Fortran order if that is the only one that the input is in. "K" is C
+        order, where NumPy follows the input.
+    subok : bool
+        Has no effect, since `ndarray` has no subclasses.
+    shape : int or sequence of int, optional
+        Replaces its shape.
+    device : Device, optional
+        Replaces its device.
+
+    Returns
+    -------
+    ndarray
+        A new array. It costs the same as `zeros_like`.
+    """
     return _filled(0, *_like(prototype, dtype, order, shape, device))
 
 
@@ -110,7 +221,34 @@ def zeros_like(
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """Zeros, by default with the shape, dtype and device of `a`."""
+    """An array of zeros that is like another.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose shape, dtype and device the result takes.
+    dtype : dtype, optional
+        Replaces its dtype.
+    order : {"K", "A", "C", "F"}, default "K"
+        The layout. "A" is Fortran order if that is the only one that the input is in. "K" is C
+        order, where NumPy follows the input.
+    subok : bool
+        Has no effect, since `ndarray` has no subclasses.
+    shape : int or sequence of int, optional
+        Replaces its shape.
+    device : Device, optional
+        Replaces its device.
+
+    Returns
+    -------
+    ndarray
+        A new array, which takes no memory until it is materialized.
+
+    Examples
+    --------
+    >>> np.zeros_like(np.array([4, 5, 6], np.int32))
+    array([0, 0, 0], dtype=int32)
+    """
     return _filled(0, *_like(a, dtype, order, shape, device))
 
 
@@ -123,7 +261,29 @@ def ones_like(
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """Ones, by default with the shape, dtype and device of `a`."""
+    """An array of ones that is like another.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose shape, dtype and device the result takes.
+    dtype : dtype, optional
+        Replaces its dtype.
+    order : {"K", "A", "C", "F"}, default "K"
+        The layout. "A" is Fortran order if that is the only one that the input is in. "K" is C
+        order, where NumPy follows the input.
+    subok : bool
+        Has no effect, since `ndarray` has no subclasses.
+    shape : int or sequence of int, optional
+        Replaces its shape.
+    device : Device, optional
+        Replaces its device.
+
+    Returns
+    -------
+    ndarray
+        A new array, which takes no memory until it is materialized.
+    """
     return _filled(1, *_like(a, dtype, order, shape, device))
 
 
@@ -137,6 +297,30 @@ def full_like(
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """`full`, by default with the shape, dtype and device of `a`."""
+    """An array that is like another, and filled with a given value.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose shape, dtype and device the result takes.
+    fill_value : array_like
+        A number, or an array that broadcasts to the result's shape. It is cast to its dtype.
+    dtype : dtype, optional
+        Replaces its dtype.
+    order : {"K", "A", "C", "F"}, default "K"
+        The layout. "A" is Fortran order if that is the only one that the input is in. "K" is C
+        order, where NumPy follows the input.
+    subok : bool
+        Has no effect, since `ndarray` has no subclasses.
+    shape : int or sequence of int, optional
+        Replaces its shape.
+    device : Device, optional
+        Replaces its device.
+
+    Returns
+    -------
+    ndarray
+        A new array.
+    """
     shape, dtype, order, device = _like(a, dtype, order, shape, device)
     return full(shape, fill_value, dtype, order, device=device)

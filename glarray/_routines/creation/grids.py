@@ -1,7 +1,7 @@
 """The objects that build arrays from what is written between square brackets."""
 
 import math
-from typing import Any
+from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from glarray._routines.creation.ranges import arange, linspace, meshgrid
 from glarray._routines.manipulation.joining import concat, stack
 from glarray._routines.manipulation.transposing import moveaxis
 
+_Grids = TypeVar("_Grids")
+
 
 def _bounds(span: slice) -> tuple[Any, Any, Any]:
     """Start, stop and step as numbers on the host. An imaginary step is a count of points."""
@@ -21,12 +23,34 @@ def _bounds(span: slice) -> tuple[Any, Any, Any]:
     return 0 if start is None else start, stop, 1 if step is None else step
 
 
-class _Grid:
-    """Coordinates for a slice along each axis. A step of `5j` means 5 points, ends included."""
+class _Grid(Generic[_Grids]):
+    """`mgrid[...]` and `ogrid[...]`: the coordinates of a grid, from a slice for each axis.
+
+    A slice `start:stop:step` counts as `arange` does. An imaginary step such as `5j` asks for that
+    many points, with `stop` as the last.
+
+    Returns
+    -------
+    ndarray or tuple of ndarray
+        For one slice, a vector. For several, `mgrid` gives one array with the coordinates along
+        axis `i` at index `i`, and `ogrid` gives an array for each axis, with length one along the
+        others.
+
+    Examples
+    --------
+    >>> np.mgrid[:2, 4:6].tolist()
+    [[[0, 0], [1, 1]], [[4, 5], [4, 5]]]
+    >>> [line.shape for line in np.ogrid[:2, 0:1:5j]]
+    [(2, 1), (1, 5)]
+    """
 
     def __init__(self, sparse: bool) -> None:
         self._sparse = sparse
 
+    @overload
+    def __getitem__(self, key: slice) -> ndarray: ...
+    @overload
+    def __getitem__(self, key: tuple[slice, ...]) -> _Grids: ...
     def __getitem__(self, key: slice | tuple[slice, ...]) -> Any:
         if isinstance(key, slice) and not np.iscomplexobj(key.step):
             return arange(*_bounds(key))
@@ -49,10 +73,30 @@ class _Grid:
 
 
 class _Joiner:
-    """Arrays, numbers and ranges joined along an axis.
+    """`r_[...]` and `c_[...]`: arrays, numbers and ranges joined into one array.
 
-    A first item such as "0,2,1" gives the axis, the least number of axes, and where the own axes
-    of an array with fewer go.
+    `r_` joins along the first axis. `c_` joins along the last, with vectors as columns. A slice
+    stands for `arange`, or for `linspace` if its step is an imaginary count such as `5j`.
+
+    A string of up to three integers may come first. They are the axis to join along, the least
+    number of axes, and the position that the axes of an item with fewer take among those. The
+    default is "0,1,-1" for `r_` and "-1,2,0" for `c_`.
+
+    Returns
+    -------
+    ndarray
+        A new array, of the dtype that the items promote to.
+
+    Notes
+    -----
+    NumPy's directives "r" and "c" raise `ValueError`, since there is no matrix class.
+
+    Examples
+    --------
+    >>> np.r_[1:4, 0, [8, 9]]
+    array([1, 2, 3, 0, 8, 9])
+    >>> np.c_[[1, 2], [3, 4]].tolist()
+    [[1, 3], [2, 4]]
     """
 
     def __init__(self, axis: int, rank: int, position: int) -> None:
@@ -90,7 +134,7 @@ def _range(span: slice) -> ndarray:
     )
 
 
-mgrid = _Grid(sparse=False)
-ogrid = _Grid(sparse=True)
+mgrid: _Grid[ndarray] = _Grid(sparse=False)
+ogrid: _Grid[tuple[ndarray, ...]] = _Grid(sparse=True)
 r_ = _Joiner(axis=0, rank=1, position=-1)
 c_ = _Joiner(axis=-1, rank=2, position=0)

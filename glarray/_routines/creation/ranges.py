@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -34,6 +34,7 @@ _COUNTING_ROW = 1 << 20
 
 
 def counting_in(count: int, dtype: DTypeLike, device: Device | None) -> ndarray:
+    """The vector 0, 1, ..., `count - 1` in a dtype."""
     device = as_device(device)
     if count <= MAX_INDEX:
         return primitives.cast(primitives.iota(count, device), dtype)
@@ -51,7 +52,33 @@ def arange(
     *,
     device: Device | None = None,
 ) -> ndarray:
-    """Evenly spaced values in the half-open interval `[start, stop)`."""
+    """Values a fixed step apart, from `start` up to but not including `stop`.
+
+    Parameters
+    ----------
+    start, stop : number
+        The bounds. One given alone is `stop`, and `start` is then 0.
+    step : number, default 1
+        Not zero. A negative step counts down.
+    dtype : dtype, optional
+        By default what the three numbers and int64 promote to.
+    device : Device, optional
+        Where the result lives; by default with the bounds, or on the default device.
+
+    Returns
+    -------
+    ndarray
+        A vector of `ceil((stop - start) / step)` values, or an empty one.
+
+    Notes
+    -----
+    A bound or step that is on the device is read back, since the length depends on it.
+
+    Examples
+    --------
+    >>> np.arange(10, 0, -3)
+    array([10,  7,  4,  1])
+    """
     device = convert.device_of(start, stop, step) if device is None else as_device(device)
     if stop is None:
         start, stop = 0, start
@@ -86,6 +113,42 @@ def arange(
     return astype(values, dtype, copy=False)
 
 
+@overload
+def linspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = ...,
+    endpoint: bool = ...,
+    retstep: Literal[False] = ...,
+    dtype: DTypeLike = ...,
+    axis: int = ...,
+    *,
+    device: Device | None = ...,
+) -> ndarray: ...
+@overload
+def linspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = ...,
+    endpoint: bool = ...,
+    retstep: Literal[True] = ...,
+    dtype: DTypeLike = ...,
+    axis: int = ...,
+    *,
+    device: Device | None = ...,
+) -> tuple[ndarray, Any]: ...
+@overload
+def linspace(
+    start: ArrayLike,
+    stop: ArrayLike,
+    num: int = ...,
+    endpoint: bool = ...,
+    retstep: bool = ...,
+    dtype: DTypeLike = ...,
+    axis: int = ...,
+    *,
+    device: Device | None = ...,
+) -> Any: ...
 def linspace(
     start: ArrayLike,
     stop: ArrayLike,
@@ -97,7 +160,38 @@ def linspace(
     *,
     device: Device | None = None,
 ) -> Any:
-    """`num` evenly spaced values from `start` to `stop`, and with `retstep` their spacing too."""
+    """A given number of evenly spaced values from `start` to `stop`.
+
+    Parameters
+    ----------
+    start, stop : array_like
+        The bounds, broadcast against each other.
+    num : int, default 50
+        The number of values, 0 or more.
+    endpoint : bool, default True
+        Whether `stop` is the last value, or lies one step past it.
+    retstep : bool, default False
+        Whether to return the spacing too.
+    dtype : dtype, optional
+        By default the float or complex dtype that the bounds promote to. For an integer dtype the
+        values are rounded down.
+    axis : int, default 0
+        Where the axis of the values goes among those of the bounds.
+    device : Device, optional
+        Where the result lives; by default with the bounds, or on the default device.
+
+    Returns
+    -------
+    values : ndarray
+        Of the bounds' shape, with one more axis of length `num`.
+    step : ndarray or float
+        Only with `retstep`: the spacing, or a Python NaN if there are too few values to have one.
+
+    Examples
+    --------
+    >>> np.linspace(0, 2, 5)
+    array([0. , 0.5, 1. , 1.5, 2. ])
+    """
     num = operator.index(num)
     if num < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
@@ -108,7 +202,7 @@ def linspace(
     counts = primitives.reshaped(counting_in(num, work, device), (num,) + (1,) * distance.ndim)
     intervals = max(num - 1 if endpoint else num, 1)
     step = distance / intervals
-    # A step that underflows would lose the interval altogether.
+    # A step that underflows to zero would make all values `start`, so then the counts are divided.
     values = maps.where(step == 0, counts / intervals * distance, counts * step) + start
     if endpoint and num > 1:
         is_last = primitives.iota(num, device) == num - 1
@@ -132,7 +226,37 @@ def logspace(
     dtype: DTypeLike = None,
     axis: int = 0,
 ) -> ndarray:
-    """`base` raised to `num` evenly spaced powers."""
+    """A base raised to evenly spaced powers.
+
+    Parameters
+    ----------
+    start, stop : array_like
+        The bounds of the exponents, broadcast against each other.
+    num : int, default 50
+        The number of values, 0 or more.
+    endpoint : bool, default True
+        Whether `stop` is the last value, or lies one step past it.
+    base : array_like, default 10.0
+        Broadcast against the bounds.
+    dtype : dtype, optional
+        What the powers are cast to; by default they stay real or complex floats.
+    axis : int, default 0
+        Where the axis of the values goes among those of the bounds.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape, with one more axis of length `num`.
+
+    Notes
+    -----
+    The powers are within a few ULP, so not always NumPy's bits.
+
+    Examples
+    --------
+    >>> np.logspace(0, 3, 4, base=2).round(6)
+    array([1., 2., 4., 8.])
+    """
     device = convert.device_of(start, stop, base)
     exponents = linspace(start, stop, num, endpoint, device=device)
     if not isinstance(base, int | float):
@@ -149,7 +273,31 @@ def geomspace(
     dtype: DTypeLike = None,
     axis: int = 0,
 ) -> ndarray:
-    """`num` values from `start` to `stop`, each a constant multiple of the one before."""
+    """Values from `start` to `stop`, each a constant multiple of the one before.
+
+    Parameters
+    ----------
+    start, stop : array_like
+        The bounds, real or complex, broadcast against each other. A zero raises `ValueError`.
+    num : int, default 50
+        The number of values, 0 or more.
+    endpoint : bool, default True
+        Whether `stop` is the last value, or lies one step past it.
+    dtype : dtype, optional
+        What the values are cast to; by default what the bounds and the default float promote to.
+    axis : int, default 0
+        Where the axis of the values goes among those of the bounds.
+
+    Returns
+    -------
+    ndarray
+        Of the bounds' shape, with one more axis of length `num`.
+
+    Notes
+    -----
+    A bound that is no Python number is checked for zeros by a readback. The values go through a
+    logarithm and a power, so they are not always NumPy's bits.
+    """
     if _has_zero(start) or _has_zero(stop):
         raise ValueError("Geometric sequence cannot include zero")
     device = convert.device_of(start, stop)
@@ -177,7 +325,31 @@ def meshgrid(
     sparse: bool = False,
     indexing: Literal["xy", "ij"] = "xy",
 ) -> tuple[ndarray, ...]:
-    """Coordinate arrays for the grid that the vectors span."""
+    """The coordinates of every point of the grid that some vectors span.
+
+    Parameters
+    ----------
+    *arrays : array_like
+        The coordinates along each axis. Each is flattened.
+    copy : bool, default True
+        False gives views, which are read-only unless `sparse` is set.
+    sparse : bool, default False
+        Whether each result has length one along the others' axes, for broadcasting to spread.
+    indexing : {"xy", "ij"}, default "xy"
+        With "ij" the vectors run along the axes in order. With "xy" the first two change places, so
+        that x runs along a row.
+
+    Returns
+    -------
+    tuple of ndarray
+        An array for each vector, with that vector's dtype and an axis for every vector.
+
+    Examples
+    --------
+    >>> x, y = np.meshgrid([1, 2, 3], [8, 9])
+    >>> x.tolist(), y.tolist()
+    ([[1, 2, 3], [1, 2, 3]], [[8, 8, 8], [9, 9, 9]])
+    """
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
     vectors = convert.as_arrays(*arrays)
@@ -196,7 +368,24 @@ def meshgrid(
 def fromfunction(
     function: Callable[..., Any], shape: ShapeLike, *, dtype: DTypeLike = float, **kwargs: Any
 ) -> Any:
-    """Call a function once, with an array of indices for each axis."""
+    """Call a function once, on the indices of every element of a grid.
+
+    Parameters
+    ----------
+    function : callable
+        Takes, for each axis, an array of the given shape with the index along that axis.
+    shape : sequence of int
+        The shape of the grid.
+    dtype : dtype, default float
+        The dtype of the indices.
+    **kwargs
+        Passed on to `function`.
+
+    Returns
+    -------
+    object
+        What `function` returns.
+    """
     dtype = dtype_or_float(dtype, default_device())
     lines = [astype(arange(extent, dtype=INT32), dtype) for extent in as_shape(shape)]
     return function(*meshgrid(*lines, indexing="ij"), **kwargs)

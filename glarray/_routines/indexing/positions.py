@@ -14,7 +14,7 @@ from glarray._routines.arguments import ArrayLike, as_axis
 
 
 def as_indices(indices: ArrayLike) -> Any:
-    """Indices that are on the host stay there, where checking them reads nothing back."""
+    """Indices as an array. Those on the host stay there, where checking them needs no readback."""
     if isinstance(indices, list | tuple) and convert.holds_arrays(indices):
         return convert.as_array(indices)
     if isinstance(indices, ndarray | np.ndarray):
@@ -23,10 +23,10 @@ def as_indices(indices: ArrayLike) -> Any:
 
 
 def as_positions(given: ArrayLike, wraps: bool = True) -> Any:
-    """`as_indices` where booleans count as 0 and 1, and nothing but integers will do.
+    """`as_indices` for integers only, with booleans as 0 and 1. The result fits int64.
 
-    The result fits int64. A uint64 past that is negative, as it is in NumPy's `take`, or without
-    `wraps` is refused, as it is in `put`. Check it with `extremes` or `lie_within`, then narrow it.
+    A uint64 of 2**63 or more becomes negative, as in NumPy's `take`; without `wraps` it raises, as
+    in `put`. Callers check the range with `extremes` or `lie_within` before they cast to int32.
     """
     indices = as_indices(given)
     if (
@@ -45,7 +45,7 @@ def as_positions(given: ArrayLike, wraps: bool = True) -> Any:
 
 
 def extremes(indices: Any) -> tuple[int, int]:
-    """The lowest and highest of some integers. Of those on the device, by one readback."""
+    """The lowest and highest of some integers, which takes one readback if on the device."""
     if isinstance(indices, ndarray):
         indices = host.read_back(convert.as_array([reduce("min", indices), reduce("max", indices)]))
     return int(np.min(indices)), int(np.max(indices))
@@ -81,6 +81,13 @@ def gathered(x: ndarray, positions: ndarray, axis: int) -> ndarray:
         primitives.cast(positions, INT32), (positions.size, *[1] * len(after))
     )
     return primitives.reshaped(lines.picked(x, line, axis), before + positions.shape + after)
+
+
+def axis_to_index(x: ndarray, axis: int | None) -> tuple[ndarray, int]:
+    """An array and a valid axis of it. It is flattened if it is 0-d or `axis` is None."""
+    if axis is None or not x.ndim:
+        x = lines.flat(x)
+    return x, as_axis(axis or 0, x.ndim)
 
 
 def key_along_axis(x: ndarray, indices: ArrayLike, axis: int) -> tuple[Any, ...]:

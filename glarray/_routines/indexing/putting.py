@@ -17,7 +17,32 @@ from glarray._routines.mathematics.sums import cumulative_sum
 
 
 def put(a: ndarray, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
-    """Write the values, repeated as needed, at positions in the flattened array."""
+    """Write values at positions in the flattened array.
+
+    Parameters
+    ----------
+    a : ndarray
+        A glarray array, which is changed in place.
+    ind : array_like
+        Integer positions, counted in C order.
+    v : array_like
+        The values, which are flattened, and repeated if there are fewer than positions.
+    mode : {"raise", "wrap", "clip"}, default "raise"
+        A position out of range raises `IndexError`, is taken modulo the size, or becomes the
+        nearest valid one. Negative ones count from the end, except with "clip".
+
+    Notes
+    -----
+    With "raise", positions that are on the device are checked by a readback. Unlike NumPy's, it
+    takes uint64 positions, below 2**63, and refuses Python floats.
+
+    Examples
+    --------
+    >>> a = np.arange(4)
+    >>> np.put(a, [0, -1], [70, 80])
+    >>> a
+    array([70,  1,  2, 80])
+    """
     as_target(a, "put")
     positions = as_positions(ind, wraps=False).reshape(-1)
     if mode != "raise":
@@ -26,7 +51,23 @@ def put(a: ndarray, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
 
 
 def put_along_axis(arr: ndarray, indices: ArrayLike, values: ArrayLike, axis: int | None) -> None:
-    """In each line along an axis, write the values at the matching line of `indices`."""
+    """In each line along an axis, write values at the matching line of `indices`.
+
+    Parameters
+    ----------
+    arr : ndarray
+        A glarray array, which is changed in place.
+    indices : array_like
+        Integers, with as many axes as `arr`. The axes other than `axis` broadcast against its own.
+    values : array_like
+        Broadcast to the shape of the elements that are picked.
+    axis : int or None
+        The axis that `indices` count along. With None they are a vector of flat positions.
+
+    Notes
+    -----
+    Indices that are on the device are checked by a readback.
+    """
     as_target(arr, "put_along_axis")
     if axis is None:
         (positions,) = key_along_axis(lines.flat(arr), indices, 0)
@@ -54,27 +95,59 @@ def _values_for(target: ndarray, values: ArrayLike) -> ndarray:
 
 
 def putmask(a: ndarray, /, mask: ArrayLike, values: ArrayLike) -> None:
-    """Where the mask is true, write the value with the same flat position, repeating the values."""
+    """Where a mask is true, write the value that has the same flat position.
+
+    Parameters
+    ----------
+    a : ndarray
+        A glarray array, which is changed in place.
+    mask : array_like
+        As many elements as `a`, taken as booleans.
+    values : array_like
+        Flattened, and repeated to the size of `a`. An array must cast safely to the dtype of `a`.
+    """
     flags, values = _mask_for(as_target(a, "putmask"), mask), _values_for(a, values)
     if values.size:
         copyto(a, resize(values, a.shape), where=flags)
 
 
 def place(arr: ndarray, mask: ArrayLike, vals: ArrayLike) -> None:
-    """Write the values, in turn and over and over, where the mask is true."""
+    """Write the first value at the first true element of a mask, the second at the next, and so on.
+
+    Parameters
+    ----------
+    arr : ndarray
+        A glarray array, which is changed in place.
+    mask : array_like
+        As many elements as `arr`, taken as booleans in C order.
+    vals : array_like
+        Flattened, and repeated if they run out. An array must cast safely to the dtype of `arr`.
+    """
     flags, values = _mask_for(as_target(arr, "place"), mask), _values_for(arr, vals)
     if not values.size:
         if positions_of(flags).size:
             raise ValueError("Cannot insert from an empty array!")
         return
-    turns = (cumulative_sum(lines.flat(flags), dtype=INT32) - 1) % values.size
-    copyto(arr, gathered(values, primitives.reshaped(turns, arr.shape), 0), where=flags)
+    sources = (cumulative_sum(lines.flat(flags), dtype=INT32) - 1) % values.size
+    copyto(arr, gathered(values, primitives.reshaped(sources, arr.shape), 0), where=flags)
 
 
 def copyto(
     dst: ndarray, src: ArrayLike, casting: Any = "same_kind", where: ArrayLike = True
 ) -> None:
-    """Copy `src`, broadcast, into `dst`: everywhere, or where a mask is true."""
+    """Copy values into an array: everywhere, or where a mask is true.
+
+    Parameters
+    ----------
+    dst : ndarray
+        A glarray array, which is changed in place.
+    src : array_like
+        Broadcast to the shape of `dst`.
+    casting : {"no", "equiv", "safe", "same_kind", "unsafe"}, default "same_kind"
+        The rule that the cast to the dtype of `dst` must meet; see `can_cast`.
+    where : array_like of bool, default True
+        Broadcast to the shape of `dst`, which keeps its values where this is false.
+    """
     as_target(dst, "copyto")
     weak = type(src) in (int, float, complex)
     source = convert.as_array(src, dst.device, result_type(dst, src) if weak else None)
@@ -90,7 +163,19 @@ def copyto(
 
 
 def fill_diagonal(a: ndarray, val: ArrayLike, wrap: bool = False) -> None:
-    """Write values on the main diagonal. With `wrap`, it starts again down a tall matrix."""
+    """Write values on the main diagonal.
+
+    Parameters
+    ----------
+    a : ndarray
+        A glarray array, which is changed in place. With more than two axes, all must have one
+        length.
+    val : array_like
+        Flattened, and repeated or cut to the length of the diagonal.
+    wrap : bool, default False
+        Whether the diagonal of a tall matrix starts again, after skipping a row, until the rows
+        end.
+    """
     if as_target(a, "fill_diagonal").ndim < 2:
         raise ValueError("array must be at least 2-d")
     if a.ndim > 2 and len(set(a.shape)) > 1:

@@ -9,8 +9,8 @@ from glarray._array.reductions import reduce
 from glarray._array.scan import scan
 from glarray._graph.dtypes import INT32, INT64
 from glarray._graph.limits import MAX_INDEX
-from glarray._routines.arguments import ArrayLike, ShapeLike, as_axis, as_shape
-from glarray._routines.indexing.positions import as_positions, gathered
+from glarray._routines.arguments import ArrayLike, ShapeLike, as_shape
+from glarray._routines.indexing.positions import as_positions, axis_to_index, gathered
 from glarray._routines.sorting.order import count_before
 
 
@@ -29,10 +29,7 @@ def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:
 def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
     """Each element so many times in a row, along an axis or flattened. Counts may differ."""
     counts = as_positions(int(repeats) if type(repeats) is float else repeats, wraps=False)
-    x = convert.as_array(a, convert.device_of(counts))
-    if axis is None or not x.ndim:
-        x = lines.flat(x)
-    axis = as_axis(axis or 0, x.ndim)
+    x, axis = axis_to_index(convert.as_array(a, convert.device_of(counts)), axis)
     before, extent, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
     if counts.shape not in ((), (1,), (extent,)):
         raise ValueError(f"counts of shape {counts.shape} do not fit an axis of length {extent}")
@@ -56,6 +53,6 @@ def _total(counts: Any) -> int:
         least, most, total = counts.min(), counts.max(), counts.sum()
     if least < 0:
         raise ValueError("repeats may not contain negative values.")
-    if most > MAX_INDEX or total > MAX_INDEX:  # a sum that wrapped round has a huge term
+    if most > MAX_INDEX or total > MAX_INDEX:  # `most` catches a total that overflowed
         raise MemoryError(f"the repeats add up to more than the limit of {MAX_INDEX:,}")
     return int(total)
