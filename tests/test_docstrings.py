@@ -31,6 +31,8 @@ def public_objects():
 
 
 PUBLIC = dict(public_objects())
+# Users are given instances of these classes, and do not call them.
+NOT_CALLED = {"Device", "DeviceError", "ufunc"}
 
 
 def sections(docstring):
@@ -49,8 +51,7 @@ def test_docstring(name):
     value = PUBLIC[name]
     docstring = inspect.getdoc(value)
     assert docstring
-    is_exception = inspect.isclass(value) and issubclass(value, Exception)
-    if callable(value) and not is_exception:
+    if callable(value) and name not in NOT_CALLED:
         signature = inspect.signature(value)
         assert set(signature.parameters) - {"self"} - described_parameters(docstring) == set()
         if not inspect.isclass(value) and signature.return_annotation not in (None, "None"):

@@ -78,15 +78,21 @@ def test_no_layer_looks_up_a_module_by_name():
 
 
 def test_the_array_declares_exactly_what_is_bound_to_it():
-    def signatures(module, name):
+    def signatures(module, name, *, empty):
         tree = ast.parse(SOURCES[module])
         (owner,) = (n for n in tree.body if isinstance(n, ast.ClassDef) and n.name == name)
-        block = next((n for n in owner.body if isinstance(n, ast.If)), owner)
-        functions = (n for n in block.body if isinstance(n, ast.FunctionDef))
-        return {(n.name, ast.unparse(n.args)) for n in functions}
+        return {
+            (n.name, ast.unparse(n.args))
+            for n in ast.walk(owner)
+            if isinstance(n, ast.FunctionDef) and is_empty(n) == empty
+        }
 
-    bound = signatures("glarray._binding.methods", "_Members")
-    assert signatures("glarray._array.core", "ndarray") == bound
+    def is_empty(function):
+        last = function.body[-1]
+        return isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)
+
+    bound = signatures("glarray._binding.methods", "_Members", empty=False)
+    assert signatures("glarray._array.core", "ndarray", empty=True) == bound
     assert {name for name, _ in bound} <= vars(gl.ndarray).keys()
 
 

@@ -1,6 +1,7 @@
 """The methods, operators and protocols of `ndarray`, which the routines implement.
 
-`_array/core.py` declares their types, and a test holds the two to the same signatures.
+`_array/core.py` declares their types and holds their docstrings, since editors read that file.
+A test holds the two to the same signatures.
 """
 
 import math
@@ -35,6 +36,8 @@ def bind(namespace: ModuleType) -> None:
     ndarray._namespace = namespace
     for name, member in vars(_Members).items():
         if isinstance(member, FunctionType | property | staticmethod):
+            if not name.startswith("_"):
+                member.__doc__ = vars(ndarray)[name].__doc__
             setattr(ndarray, name, member)
 
 
@@ -70,7 +73,6 @@ class _Members(ndarray):
 
     @property
     def shape(self) -> Shape:
-        """The length of each axis."""
         return self._layout.shape
 
     @shape.setter
@@ -79,19 +81,16 @@ class _Members(ndarray):
 
     @property
     def T(self) -> ndarray:
-        """A view with the axes reversed."""
         return views.transposed(self, range(self.ndim)[::-1])
 
     @property
     def mT(self) -> ndarray:
-        """A view with the last two axes swapped."""
         if self.ndim < 2:
             raise ValueError("matrix transpose with ndim < 2 is undefined")
         return views.transposed(self, [*range(self.ndim - 2), self.ndim - 1, self.ndim - 2])
 
     @property
     def flat(self) -> iteration.flatiter:
-        """An iterator over the elements in C order, which can be indexed as a vector."""
         return iteration.flatiter(self)
 
     @flat.setter
@@ -102,16 +101,13 @@ class _Members(ndarray):
 
     @property
     def flags(self) -> memory.Flags:
-        """Whether the array is contiguous, writeable and so on."""
         return memory.Flags(self)
 
     @property
     def base(self) -> ndarray | None:
-        """A view of all the memory that this array looks into; None if it is all of it in order."""
         return memory.base(self)
 
     def setflags(self, write: bool | None = None) -> None:
-        """Allow or forbid writing through this array."""
         if write is not None:
             self.flags.writeable = write
 
@@ -123,42 +119,34 @@ class _Members(ndarray):
         subok: bool = True,
         copy: bool = True,
     ) -> ndarray:
-        """The array converted to `dtype`. With `copy=False`, itself if nothing has to change."""
         return memory.astype(self, dtype, order, casting, copy)
 
     def copy(self, order: str = "C") -> ndarray:
-        """A copy. Of a whole array it costs nothing until one of the two is written."""
         return memory.converted(self, self.dtype, order, copy=True)
 
     def fill(self, value: Any) -> None:
-        """Set every element to one value."""
         if np.ndim(value):
             raise ValueError("setting an array element with a sequence.")
         writes.assign(self, convert.assigned(value, self.dtype))
 
     def view(self, dtype: Any = None, type: Any = None) -> ndarray:
-        """Another array over the same bytes, perhaps with another dtype."""
         if type not in (None, ndarray) or dtype is np.ndarray:
             raise TypeError("a view cannot be of another array type; asnumpy makes a copy that is")
         return memory.viewed_as(self, self.dtype if dtype is None or dtype is ndarray else dtype)
 
     def getfield(self, dtype: Any, offset: int = 0) -> ndarray:
-        """A view of the `dtype` that begins `offset` bytes into each element."""
         return memory.field(self, dtype, offset)
 
     def setfield(self, value: Any, /, dtype: Any, offset: int = 0) -> None:
-        """Write to what `getfield` views."""
         writes.assign(self.getfield(dtype, offset), value)
 
     def byteswap(self, inplace: bool = False) -> ndarray:
-        """The array with the bytes of each number reversed."""
         if not inplace:
             return memory.byteswapped(self)
         writes.assign(self, memory.byteswapped(self))
         return self
 
     def resize(self, *shape: Any, refcheck: bool = True) -> None:
-        """Change the shape in place, dropping elements from the end or adding zeros there."""
         memory.resize(self, _unpacked(shape) if shape else self.shape, refcheck)
 
     # Protocols
@@ -228,11 +216,9 @@ class _Members(ndarray):
         return host.DLPACK_HOST
 
     def tolist(self) -> Any:
-        """The data as nested lists of Python scalars."""
         return host.to_host(self).tolist()
 
     def item(self, *index: Any) -> Any:
-        """One element as a Python scalar: the only one, or that at a flat or full index."""
         return printing.item(self, index)
 
     def __bool__(self) -> bool:
@@ -272,7 +258,6 @@ class _Members(ndarray):
         return math.trunc(printing.to_number(self))
 
     def is_integer(self) -> bool:
-        """Whether a scalar is a whole number."""
         return float(self).is_integer()
 
     def __hash__(self) -> int:
@@ -462,13 +447,11 @@ class _Members(ndarray):
     def all(
         self, axis: Any = None, out: Any = None, keepdims: bool = False, **options: Any
     ) -> ndarray:
-        """Whether every element is true."""
         return truth.all(self, axis, out=out, keepdims=keepdims, **_given(**options))
 
     def any(
         self, axis: Any = None, out: Any = None, keepdims: bool = False, **options: Any
     ) -> ndarray:
-        """Whether any element is true."""
         return truth.any(self, axis, out=out, keepdims=keepdims, **_given(**options))
 
     def max(
@@ -479,7 +462,6 @@ class _Members(ndarray):
         initial: Any = None,
         where: Any = True,
     ) -> ndarray:
-        """The greatest element."""
         return extrema.max(
             self, axis, out=out, keepdims=keepdims, initial=initial, **_given(where=where)
         )
@@ -492,17 +474,14 @@ class _Members(ndarray):
         initial: Any = None,
         where: Any = True,
     ) -> ndarray:
-        """The least element."""
         return extrema.min(
             self, axis, out=out, keepdims=keepdims, initial=initial, **_given(where=where)
         )
 
     def argmax(self, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> ndarray:
-        """The position of the first greatest element."""
         return searching.argmax(self, axis, out=out, keepdims=keepdims)
 
     def argmin(self, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> ndarray:
-        """The position of the first least element."""
         return searching.argmin(self, axis, out=out, keepdims=keepdims)
 
     def sum(
@@ -514,7 +493,6 @@ class _Members(ndarray):
         initial: Any = None,
         where: Any = True,
     ) -> ndarray:
-        """The sum of the elements."""
         return sums.sum(
             self,
             axis,
@@ -534,7 +512,6 @@ class _Members(ndarray):
         initial: Any = None,
         where: Any = True,
     ) -> ndarray:
-        """The product of the elements."""
         return sums.prod(
             self,
             axis,
@@ -553,7 +530,6 @@ class _Members(ndarray):
         keepdims: bool = False,
         **options: Any,
     ) -> ndarray:
-        """The arithmetic mean."""
         return averages.mean(
             self, axis, dtype=dtype, out=out, keepdims=keepdims, **_given(**options)
         )
@@ -567,7 +543,6 @@ class _Members(ndarray):
         keepdims: bool = False,
         **options: Any,
     ) -> ndarray:
-        """The standard deviation."""
         return averages.std(
             self, axis, dtype, out=out, keepdims=keepdims, **_given(ddof=ddof, **options)
         )
@@ -581,30 +556,25 @@ class _Members(ndarray):
         keepdims: bool = False,
         **options: Any,
     ) -> ndarray:
-        """The variance."""
         return averages.var(
             self, axis, dtype, out=out, keepdims=keepdims, **_given(ddof=ddof, **options)
         )
 
     def cumsum(self, axis: Any = None, dtype: Any = None, out: Any = None) -> ndarray:
-        """The running sum."""
         return sums.cumsum(self, axis, dtype=dtype, out=out)
 
     def cumprod(self, axis: Any = None, dtype: Any = None, out: Any = None) -> ndarray:
-        """The running product."""
         return sums.cumprod(self, axis, dtype=dtype, out=out)
 
     def trace(
         self, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
     ) -> ndarray:
-        """The sum along a diagonal."""
         return products.trace(self, offset, axis1, axis2, dtype=dtype, out=out)
 
     # Arithmetic
 
     @property
     def real(self) -> ndarray:
-        """A view of the real part."""
         return complex_numbers.real(self)
 
     @real.setter
@@ -613,7 +583,6 @@ class _Members(ndarray):
 
     @property
     def imag(self) -> ndarray:
-        """A view of the imaginary part; read-only zeros for an array that is not complex."""
         return complex_numbers.imag(self)
 
     @imag.setter
@@ -623,83 +592,65 @@ class _Members(ndarray):
         self.imag[...] = value
 
     def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> ndarray:
-        """The elements kept between two bounds."""
         return extrema.clip(self, min, max, out=out, **_given(**options))
 
     def conj(self) -> ndarray:
-        """The complex conjugate; the array itself unless it is complex."""
         return complex_numbers.conj(self) if self.dtype.kind == "c" else self
 
     conjugate = conj
 
     def dot(self, other: Any, /, out: Any = None) -> ndarray:
-        """The dot product."""
         return products.dot(self, other, out=out)
 
     def round(self, decimals: int = 0, out: Any = None) -> ndarray:
-        """The elements rounded to so many decimals, with ties going to even."""
         return rounding.round(self, decimals, out=out)
 
     # Shapes
 
     def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> ndarray:
-        """A read-only view of a diagonal."""
         return taking.diagonal(self, offset, axis1, axis2)
 
     def flatten(self, order: str = "C") -> ndarray:
-        """A copy with one axis."""
         return self.ravel(order).copy()
 
     def ravel(self, order: str = "C") -> ndarray:
-        """The elements along one axis: a view if they are contiguous, else a copy."""
         return shapes.ravel(self, order)
 
     def repeat(self, repeats: Any, axis: Any = None) -> ndarray:
-        """Each element so many times over."""
         return tiling.repeat(self, repeats, axis=axis)
 
     def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> ndarray:
-        """The same elements in another shape: a view if strides can describe it."""
         if not shape:
             raise TypeError("reshape() takes exactly 1 argument (0 given)")
         return shapes.reshape(self, _unpacked(shape), order=order, copy=copy)
 
     def squeeze(self, axis: Any = None) -> ndarray:
-        """A view without axes of length one."""
         return dimensions.squeeze(self, axis)
 
     def swapaxes(self, axis1: int, axis2: int, /) -> ndarray:
-        """A view with two axes exchanged."""
         return transposing.swapaxes(self, axis1, axis2)
 
     def transpose(self, *axes: Any) -> ndarray:
-        """A view with the axes in the given order, or reversed."""
         return transposing.permute_dims(self, _unpacked(axes) if axes else None)
 
     # Choosing and ordering
 
     def choose(self, choices: Any, out: Any = None, mode: str = "raise") -> ndarray:
-        """For each element, that of the choice which it numbers."""
         return taking.choose(self, choices, out=out, **_given(mode=mode))
 
     def compress(self, condition: Any, axis: Any = None, out: Any = None) -> ndarray:
-        """The slices along an axis where `condition` holds."""
         return taking.compress(condition, self, axis, out=out)
 
     def nonzero(self) -> tuple[ndarray, ...]:
-        """For each axis, the indices of the elements that are not zero."""
         return searching.nonzero(self)
 
     def put(self, indices: Any, values: Any, mode: str = "raise") -> None:
-        """Set the elements at flat indices."""
         putting.put(self, indices, values, **_given(mode=mode))
 
     def take(self, indices: Any, axis: Any = None, out: Any = None, mode: str = "raise") -> ndarray:
-        """The slices at these indices along an axis."""
         return taking.take(self, indices, axis, out=out, **_given(mode=mode))
 
     def searchsorted(self, v: Any, side: str = "left", sorter: Any = None) -> ndarray:
-        """Where each of `v` would go in this sorted vector."""
         return searching.searchsorted(self, v, sorter=sorter, **_given(side=side))
 
     def argsort(
@@ -710,7 +661,6 @@ class _Members(ndarray):
         *,
         stable: bool | None = None,
     ) -> ndarray:
-        """The indices that would sort the array."""
         return sorts.argsort(self, axis, kind=kind, order=order, stable=stable)
 
     def sort(
@@ -721,7 +671,6 @@ class _Members(ndarray):
         *,
         stable: bool | None = None,
     ) -> None:
-        """Sort along an axis, in place."""
         axis = operator.index(axis)
         writes.transform(
             self, lambda old: sorts.sort(old, axis, kind=kind, order=order, stable=stable)
@@ -730,13 +679,11 @@ class _Members(ndarray):
     def argpartition(
         self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
     ) -> ndarray:
-        """The indices that would partition the array around its `kth` least element."""
         return sorts.argpartition(self, kth, axis, order=order, **_given(kind=kind))
 
     def partition(
         self, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
     ) -> None:
-        """Put the `kth` least element in its sorted place, with none greater before it."""
         axis = operator.index(axis)
         writes.transform(
             self, lambda old: sorts.partition(old, kth, axis, order=order, **_given(kind=kind))
@@ -745,28 +692,22 @@ class _Members(ndarray):
     # Other devices, and files
 
     def to_device(self, device: Device, /, stream: None = None) -> ndarray:
-        """The array on another device, by way of the host; itself if it is there already."""
         if stream is not None:
             raise ValueError("OpenGL has no streams")
         return data_types.astype(self, self.dtype, copy=False, device=device)
 
     def to_numpy(self) -> np.ndarray:
-        """The same as `numpy.asarray(x)`. Matplotlib looks for it to convert an array once."""
         return np.asarray(self)
 
     def tobytes(self, order: Any = "C") -> bytes:
-        """The raw bytes of the elements."""
         return np.asarray(self.ravel(order) if order != "C" else self).tobytes()
 
     def tofile(self, fid: Any, /, sep: str = "", format: str = "%s") -> None:
-        """Write the elements to a file, raw or as text."""
         np.asarray(self).tofile(fid, sep, format)
 
     def dumps(self) -> bytes:
-        """The array's pickle."""
         return pickle.dumps(self)
 
     def dump(self, file: Any) -> None:
-        """Write the array's pickle to a path or an open file."""
         write = file.write if hasattr(file, "write") else Path(file).write_bytes
         write(self.dumps())

@@ -16,10 +16,18 @@ _SHARE_FOR_RESULTS = 0.5
 
 
 class DeviceCluster(LocalCluster):  # type: ignore[misc]
-    """A `LocalCluster` with one worker for each of `devices`, which by default are all the GPUs.
+    """A Dask `LocalCluster` with one worker process for each device.
 
-    `device_memory` is each worker's limit, in bytes or as in "8 GiB"; by default the device's own.
-    Past half of it, finished chunks go to disk. Other keywords are `LocalCluster`'s.
+    Parameters
+    ----------
+    devices : sequence of Device, optional
+        By default all the GPUs, or the default device if there is none. A device from
+        `Device.from_context` cannot be used.
+    device_memory : int or str, optional
+        Each worker's limit, in bytes or as in "8 GiB"; by default the device's own. Past half of
+        it, finished chunks go to disk.
+    **options
+        Passed on to `LocalCluster`. `threads_per_worker` is 1 by default.
     """
 
     __module__ = "glarray.dask"

@@ -40,7 +40,22 @@ class Stats:
 
 
 def stats() -> Stats:
-    """A snapshot of the counters and of device memory."""
+    """A snapshot of the counters and of device memory.
+
+    Returns
+    -------
+    Stats
+        The counts `dispatches`, `compiles`, `plans`, `allocations`, `uploads`, `downloads` and
+        `readbacks`, with `bytes_in_use` and `bytes_pooled`. Subtract two snapshots to see what lay
+        between.
+
+    Examples
+    --------
+    >>> x, before = np.array([1, 2, 3]), np.stats()
+    >>> y = x + 1  # recorded, and still on the device
+    >>> (np.stats() - before).downloads
+    0
+    """
     with lock:
         forget_released()
         pools = [device._context.pool for device in opened]

@@ -44,10 +44,20 @@ class Device:
 
     @staticmethod
     def from_context(ctx: Any, /) -> "Device":
-        """The device that computes in an application's moderngl context, which is current.
+        """The device that computes in an application's moderngl context.
 
-        Its arrays can be copied to and from that context's buffers and textures. glarray leaves
-        the context's GL state as it finds it. One context always gives the same device.
+        Its arrays can be copied to and from that context's buffers and textures. glarray leaves the
+        context's GL state as it finds it.
+
+        Parameters
+        ----------
+        ctx : moderngl.Context
+            It has to be current.
+
+        Returns
+        -------
+        Device
+            Always the same one for one context.
         """
         with lock:
             forget_released()
@@ -152,7 +162,13 @@ def forget_released() -> None:
 
 
 def devices() -> list[Device]:
-    """Every usable OpenGL device, apart from those adopted with `Device.from_context`."""
+    """Every usable OpenGL device, apart from those adopted with `Device.from_context`.
+
+    Returns
+    -------
+    list of Device
+        In the order in which `GLARRAY_DEVICE` numbers them. The call opens a context on each.
+    """
     with lock:
         return uninterrupted(list, _each_device())
 

@@ -19,7 +19,22 @@ _downloads_allowed = ContextVar("downloads_allowed", default=True)
 
 @contextmanager
 def no_downloads() -> Iterator[None]:
-    """Raise `RuntimeError` if this thread asks for an array's data inside the `with` block."""
+    """Raise `RuntimeError` if this thread asks for an array's data inside the `with` block.
+
+    The few words that an operation reads back in order to go on, such as a length, are allowed.
+
+    Returns
+    -------
+    context manager
+        It gives no value.
+
+    Examples
+    --------
+    >>> with np.no_downloads():
+    ...     np.arange(3).tolist()
+    Traceback (most recent call last):
+    RuntimeError: an array of shape (3,) was about to be downloaded inside no_downloads()
+    """
     token = _downloads_allowed.set(False)
     try:
         yield

@@ -30,10 +30,23 @@ _Declared = dict[str, DType | str]
 class elementwise:
     """A function that runs a GLSL snippet on each element, and broadcasts and fuses.
 
-    >>> gap = elementwise("float32 x, float32 y", "float32 z", "z = (x - y) * (x - y);")
+    Parameters
+    ----------
+    inputs, outputs : str
+        Declarations such as "float32 x, int32 n". A type is a dtype's name, one of GLSL's `float`,
+        `double`, `int` and `uint`, or a capital letter that takes the real dtype of its arguments.
+    operation : str
+        GLSL statements that set every output. They cannot use the `gl_` variables.
+    name : str
+        An ASCII identifier, which shows in errors and in `explain`.
+    preamble : str
+        GLSL functions and constants for the operation.
 
-    A type is a dtype's name, or a capital letter that takes the dtype of its arguments.
-    `preamble` holds functions and constants for the snippet. `name` shows in errors and `explain`.
+    Examples
+    --------
+    >>> gap = np.elementwise("float32 x, float32 y", "float32 z", "z = (x - y) * (x - y);")
+    >>> gap([1, 5], 2)
+    array([1., 9.], dtype=float32)
     """
 
     __module__ = "glarray"
@@ -71,7 +84,20 @@ class elementwise:
         return f"<glarray.elementwise {self.__name__}({', '.join(self._inputs)})>"
 
     def __call__(self, *arguments: Any, out: Any = None) -> Any:
-        """The output, or a tuple of several. Arrays for them may follow the inputs, or be `out`."""
+        """Apply the snippet to each element.
+
+        Parameters
+        ----------
+        *arguments : array_like
+            A value for each input, and perhaps then an array for each output. They broadcast.
+        out : ndarray or tuple of ndarray, optional
+            Another way to give the arrays for the outputs.
+
+        Returns
+        -------
+        ndarray or tuple of ndarray
+            The output, or all of them if there are several.
+        """
         values, targets = self._split(arguments, out)
         device = convert.device_of(*values, *targets)
         letters = {letter: self._resolve(letter, values, device) for letter in self._letters}

@@ -30,7 +30,24 @@ _CHANNELS = "rgba"
 def from_gl_buffer(
     buffer: Any, /, dtype: DTypeLike, *, count: int = -1, offset: int = 0
 ) -> ndarray:
-    """A vector copied from a moderngl buffer: `count` elements, or all, from byte `offset` on."""
+    """A vector copied from a moderngl buffer, without leaving the device.
+
+    Parameters
+    ----------
+    buffer : moderngl.Buffer
+        Its context has to be current.
+    dtype : dtype
+        The type to read the bytes as, in the machine's byte order.
+    count : int
+        The number of elements. If negative, all to the end of the buffer.
+    offset : int
+        The byte at which to start.
+
+    Returns
+    -------
+    ndarray
+        A vector on `Device.from_context(buffer.ctx)`.
+    """
     size, dtype, count = sharing.size_of(buffer), _native(dtype), operator.index(count)
     offset = _checked_offset(offset, max(count, 0) * dtype.itemsize, size)
     if count < 0:
@@ -45,7 +62,17 @@ def from_gl_buffer(
 
 
 def to_gl_buffer(x: ArrayLike, buffer: Any, /, *, offset: int = 0) -> None:
-    """Copy the bytes of `x`, in C order, into a moderngl buffer from byte `offset` on."""
+    """Copy an array's bytes, in C order, into a moderngl buffer.
+
+    Parameters
+    ----------
+    x : array_like
+        A glarray array has to be on `Device.from_context(buffer.ctx)`.
+    buffer : moderngl.Buffer
+        It has to have room, and keeps its other bytes. Its context has to be current.
+    offset : int
+        The byte at which to start.
+    """
     size = sharing.size_of(buffer)
     x = _beside(buffer, x)
     offset = _checked_offset(offset, x.nbytes, size)
@@ -56,10 +83,22 @@ def to_gl_buffer(x: ArrayLike, buffer: Any, /, *, offset: int = 0) -> None:
 def from_gl_texture(
     texture: Any, /, *, channels: str | None = None, normalized: bool = False
 ) -> ndarray:
-    """A copy of a moderngl texture, of shape (height, width, channels).
+    """An array copied from a moderngl texture, without leaving the device.
 
-    `channels` chooses and orders them, as in "bgr". A normalized format gives its integers, such
-    as 0 to 255, or with `normalized` the float32 values that a shader sees, such as 0 to 1.
+    Parameters
+    ----------
+    texture : moderngl.Texture
+        Its context has to be current.
+    channels : str, optional
+        Letters of "rgba" that choose and order the channels, as in "bgr"; by default all.
+    normalized : bool
+        A normalized format gives its integers, such as 0 to 255, or with this flag the float32
+        values that a shader sees, such as 0 to 1.
+
+    Returns
+    -------
+    ndarray
+        Of shape (height, width, channels), on `Device.from_context(texture.ctx)`.
     """
     texels = sharing.texels_of(texture)
     chosen = _positions(channels, texels.shape[-1])
@@ -76,10 +115,19 @@ def from_gl_texture(
 
 
 def to_gl_texture(x: ArrayLike, texture: Any, /, *, channels: str | None = None) -> None:
-    """Copy `x`, of shape (height, width, channels), into a moderngl texture.
+    """Copy an array into a moderngl texture.
 
-    `channels` names where each of those goes, as in "bgr"; the texture keeps any others. For a
-    normalized format, floats run from 0 to 1 and integers from 0 to 255 (if it has 8 bits).
+    Parameters
+    ----------
+    x : array_like
+        Of shape (height, width, channels); a single channel needs no axis. For a normalized format,
+        floats run from 0 to 1 and integers from 0 to 255 (if it has 8 bits), and values beyond
+        saturate. A glarray array has to be on `Device.from_context(texture.ctx)`.
+    texture : moderngl.Texture
+        Its context has to be current.
+    channels : str, optional
+        Letters of "rgba" that say where each channel of `x` goes, as in "bgr". The texture keeps
+        any others.
     """
     texels = sharing.texels_of(texture)
     *extent, components = texels.shape

@@ -36,12 +36,26 @@ _KEPT_SHADERS = 64
 class Kernel:
     """A compute shader or a vertex shader, which is compiled at its first call.
 
-    `kernel(size, **arguments)` runs a compute shader in at least `size` invocations, a number or
-    (x, y, z). Its buffers and uniforms are passed by name, and it writes into the arrays.
+    `kernel(size, **arguments)` runs a compute shader in at least `size` invocations. Its buffers
+    and uniforms are passed by name, and it writes into the arrays.
 
     `kernel(**arguments)` runs a vertex shader on each row of its inputs, and returns a dict with an
-    array for each `out`. `size` counts the vertices if no input does. An input named in `divisors`
-    has a row for every so many instances, which `instances=` counts if no such input does.
+    array for each `out`.
+
+    Parameters
+    ----------
+    source : str
+        GLSL, with or without a `#version`. A compute shader declares its `local_size_x`, and needs
+        the compute back end. A vertex shader has at least one `out`, and no buffers.
+    divisors : mapping of str to int, optional
+        The inputs of a vertex shader that have a row for every so many instances, and not for each
+        vertex.
+
+    Examples
+    --------
+    >>> double = np.Kernel("in float x; out float y; void main() { y = 2.0 * x; }")
+    >>> double(x=[1, 3])["y"]
+    array([2., 6.], dtype=float32)
     """
 
     __module__ = "glarray"
@@ -75,7 +89,23 @@ class Kernel:
         return f"<glarray.Kernel, a {'compute' if self._is_compute else 'vertex'} shader>"
 
     def __call__(self, size: int | Sequence[int] | None = None, /, **arguments: Any) -> Any:
-        """Run the shader. Every argument is checked before anything runs."""
+        """Run the shader. Every argument is checked before anything runs.
+
+        Parameters
+        ----------
+        size : int or sequence of int, optional
+            For a compute shader, the least number of invocations along one to three axes. For a
+            vertex shader, the number of vertices, if no input gives it.
+        **arguments : array_like
+            The buffers, inputs and uniforms, by name. A buffer that is not `readonly` has to be a
+            glarray array. `instances` counts the instances, if no input gives their number.
+
+        Returns
+        -------
+        dict of str to ndarray, or None
+            A vertex shader's outputs, with a row for each vertex, after an axis for the instances
+            if there are any. A compute shader returns None.
+        """
         device = convert.device_of(*arguments.values())
         return device._context.run(uninterrupted, self._run, device, size, arguments)
 
