@@ -5,7 +5,7 @@ The factorizations are imported where they are used, which keeps `import glarray
 
 import operator
 import warnings
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -30,6 +30,8 @@ from glarray._routines.mathematics.exponents import sqrt
 # Leading coefficients of a remainder that are no larger than this are dropped, as in NumPy.
 _NEGLIGIBLE = 1e-8
 
+_Covariance = bool | Literal["unscaled"]
+
 
 def _vectors(*values: ArrayLike) -> list[ndarray]:
     vectors = [atleast_1d(x) for x in convert.as_arrays(*values)]
@@ -44,8 +46,24 @@ def _leading(flags: ndarray) -> int:
     return host.read_back(reduce("argmin", concat([flags, [False]])))
 
 
-def poly(seq_of_zeros: ArrayLike) -> Any:
-    """The monic polynomial with these roots, or the characteristic one of a square matrix."""
+def poly(seq_of_zeros: ArrayLike) -> ndarray:
+    """The monic polynomial with given roots, or the characteristic one of a matrix.
+
+    Parameters
+    ----------
+    seq_of_zeros : array_like
+        A vector of roots, or a square matrix.
+
+    Returns
+    -------
+    ndarray
+        The coefficients, from the highest power down. They are real if the roots come in conjugate
+        pairs. No roots at all give the Python float 1.0.
+
+    Notes
+    -----
+    A matrix is downloaded, for LAPACK to find its eigenvalues.
+    """
     from glarray._routines.linalg.decompositions import eigvals
 
     given = atleast_1d(seq_of_zeros)
@@ -54,7 +72,7 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
     elif given.ndim != 1:
         raise ValueError("input must be 1d or non-empty square 2d array.")
     if not given.size:
-        return 1.0
+        return 1.0  # type: ignore[return-value]  # as NumPy does
     if given.dtype.char not in "fdFD":
         given = primitives.cast(given, given.device._float)
     places = arange(given.size + 1, device=given.device)
@@ -73,7 +91,22 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
 
 
 def roots(p: ArrayLike) -> ndarray:
-    """The roots of a polynomial: the eigenvalues of its companion matrix, found on the host."""
+    """The roots of a polynomial, as the eigenvalues of its companion matrix.
+
+    Parameters
+    ----------
+    p : array_like
+        The coefficients, from the highest power to the constant.
+
+    Returns
+    -------
+    ndarray
+        A vector in no order. It is real if the coefficients and all the roots are.
+
+    Notes
+    -----
+    The matrix is downloaded, for LAPACK to find its eigenvalues.
+    """
     from glarray._routines.linalg.decompositions import eigvals
 
     (p,) = _vectors(p)
@@ -99,24 +132,68 @@ def _aligned(a1: ArrayLike, a2: ArrayLike) -> list[ndarray]:
 
 
 def polyadd(a1: ArrayLike, a2: ArrayLike) -> ndarray:
-    """The sum of two polynomials."""
+    """The sum of two polynomials.
+
+    Parameters
+    ----------
+    a1, a2 : array_like
+        The coefficients, from the highest power to the constant.
+
+    Returns
+    -------
+    ndarray
+        As many coefficients as the longer operand has.
+    """
     return operator.add(*_aligned(a1, a2))
 
 
 def polysub(a1: ArrayLike, a2: ArrayLike) -> ndarray:
-    """The difference of two polynomials."""
+    """The first polynomial less the second.
+
+    Parameters
+    ----------
+    a1, a2 : array_like
+        The coefficients, from the highest power to the constant.
+
+    Returns
+    -------
+    ndarray
+        As many coefficients as the longer operand has.
+    """
     return operator.sub(*_aligned(a1, a2))
 
 
 def polymul(a1: ArrayLike, a2: ArrayLike) -> ndarray:
-    """The product of two polynomials, less their leading zeros."""
+    """The product of two polynomials.
+
+    Parameters
+    ----------
+    a1, a2 : array_like
+        The coefficients, from the highest power to the constant.
+
+    Returns
+    -------
+    ndarray
+        The convolution of the two without their leading zeros, whose number is read back.
+    """
     trimmed = (p[_leading(p == 0) :] for p in _vectors(a1, a2))
     first, second = (p if p.size else zeros(1, p.dtype, device=p.device) for p in trimmed)
     return convolve(first, second)
 
 
 def polydiv(u: ArrayLike, v: ArrayLike) -> tuple[ndarray, ndarray]:
-    """The quotient and the remainder of two polynomials."""
+    """The quotient and the remainder of two polynomials.
+
+    Parameters
+    ----------
+    u, v : array_like
+        The coefficients of the dividend and the divisor, from the highest power down.
+
+    Returns
+    -------
+    quotient, remainder : ndarray
+        Floats. The remainder loses leading coefficients of at most 1e-8, which takes a readback.
+    """
     u, v = (p + 0.0 for p in _vectors(u, v))
     rest = primitives.cast(u, (u[0] + v[0]).dtype)
     steps, scale = u.size - v.size + 1, 1.0 / v[0]
@@ -135,7 +212,20 @@ def _order(m: int, what: str) -> int:
 
 
 def polyder(p: ArrayLike, m: int = 1) -> ndarray:
-    """The derivative of order `m` of a polynomial."""
+    """A derivative of a polynomial.
+
+    Parameters
+    ----------
+    p : array_like
+        The coefficients, from the highest power to the constant.
+    m : int
+        How many times to differentiate; not negative.
+
+    Returns
+    -------
+    ndarray
+        The coefficients, of which there are `m` fewer, or none.
+    """
     p = convert.as_array(p)
     for _ in range(_order(m, "a derivative")):
         p = p[:-1] * arange(len(p) - 1, 0, -1, device=p.device)
@@ -143,7 +233,22 @@ def polyder(p: ArrayLike, m: int = 1) -> ndarray:
 
 
 def polyint(p: ArrayLike, m: int = 1, k: ArrayLike = None) -> ndarray:
-    """The antiderivative of order `m` of a polynomial, with the constants of integration `k`."""
+    """An antiderivative of a polynomial.
+
+    Parameters
+    ----------
+    p : array_like
+        The coefficients, from the highest power to the constant.
+    m : int
+        How many times to integrate; not negative.
+    k : array_like, optional
+        The constant of each integration in turn, or one for all; by default zero.
+
+    Returns
+    -------
+    ndarray
+        The coefficients, of which there are `m` more.
+    """
     m = _order(m, "an integral")
     p, k = _vectors(p, 0.0 if k is None else k)
     if k.size == 1 and m > 1:
@@ -156,7 +261,25 @@ def polyint(p: ArrayLike, m: int = 1, k: ArrayLike = None) -> ndarray:
 
 
 def polyval(p: ArrayLike, x: ArrayLike) -> ndarray:
-    """The values of a polynomial at `x`, by Horner's rule."""
+    """The values of a polynomial, by Horner's rule.
+
+    Parameters
+    ----------
+    p : array_like
+        The coefficients, from the highest power to the constant.
+    x : array_like
+        Where to evaluate it.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `x`, and the common dtype.
+
+    Examples
+    --------
+    >>> np.polyval([1, 0, -1], [2, 3])
+    array([3, 8])
+    """
     p, x = convert.as_arrays(p, x)
     if not p.ndim:
         raise TypeError("the coefficients of a polynomial must be a sequence, not a scalar")
@@ -176,6 +299,48 @@ def _inverse_of_gram_matrix(a: ndarray) -> ndarray:
     return root @ root.T
 
 
+@overload
+def polyfit(
+    x: ArrayLike,
+    y: ArrayLike,
+    deg: int,
+    rcond: float | None = ...,
+    full: Literal[False] = ...,
+    w: ArrayLike = ...,
+    cov: Literal[False] = ...,
+) -> ndarray: ...
+@overload
+def polyfit(
+    x: ArrayLike,
+    y: ArrayLike,
+    deg: int,
+    rcond: float | None = ...,
+    full: Literal[False] = ...,
+    w: ArrayLike = ...,
+    *,
+    cov: Literal[True, "unscaled"],
+) -> tuple[ndarray, ndarray]: ...
+@overload
+def polyfit(
+    x: ArrayLike,
+    y: ArrayLike,
+    deg: int,
+    rcond: float | None = ...,
+    *,
+    full: Literal[True],
+    w: ArrayLike = ...,
+    cov: _Covariance = ...,
+) -> tuple[ndarray, ndarray, ndarray, ndarray, float]: ...
+@overload
+def polyfit(
+    x: ArrayLike,
+    y: ArrayLike,
+    deg: int,
+    rcond: float | None = ...,
+    full: bool = ...,
+    w: ArrayLike = ...,
+    cov: _Covariance = ...,
+) -> Any: ...
 def polyfit(
     x: ArrayLike,
     y: ArrayLike,
@@ -183,9 +348,36 @@ def polyfit(
     rcond: float | None = None,
     full: bool = False,
     w: ArrayLike = None,
-    cov: bool | Literal["unscaled"] = False,
+    cov: _Covariance = False,
 ) -> Any:
-    """The polynomial of degree `deg` that fits `y`, or each of its columns, by least squares."""
+    """The polynomial that fits some points best, by least squares.
+
+    Parameters
+    ----------
+    x : array_like
+        Of shape (M,).
+    y : array_like
+        Of shape (M,), or (M, K) for K fits.
+    deg : int
+        The degree; not negative.
+    rcond : float, optional
+        The cutoff for `lstsq`; by default M times the epsilon of `x`.
+    full : bool
+        Whether to return what `lstsq` found too. Without it, a deficient rank gives a
+        `RankWarning`.
+    w : array_like, optional
+        Of shape (M,): a factor for each residual, before it is squared.
+    cov : bool or "unscaled"
+        Whether to return the coefficients' covariance too, unless `full` is set. True scales it by
+        the squared residuals over `M - deg - 1`.
+
+    Returns
+    -------
+    ndarray or tuple
+        The coefficients from the highest power down, of shape (deg + 1,) or (deg + 1, K). With
+        `full` they are followed by the residuals, the rank, the singular values and `rcond`; with
+        `cov`, by the covariance.
+    """
     from glarray._routines.linalg.factorizations.stacks import length
     from glarray._routines.linalg.rank import lstsq
 

@@ -9,7 +9,7 @@ from glarray._graph.layout import dense
 from glarray._graph.ops import map_op
 from glarray._routines.arguments import ArrayLike
 
-# SciPy gives float32 for every dtype that fits in it with these, and only for float32 otherwise.
+# For these, SciPy gives float32 for any dtype that fits in it; for the others, only for float32.
 _PREFER_FLOAT32 = ("erfinv", "ndtri")
 
 
@@ -31,47 +31,205 @@ def _apply(name: str, x: ArrayLike, out: ndarray | None) -> ndarray:
 
 
 def erf(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """The error function."""
+    """The error function: `2 / sqrt(pi)` times the integral of `exp(-t * t)` from 0 to `x`.
+
+    Parameters
+    ----------
+    x : array_like
+        Real numbers.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for float32, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc and takes no complex input.
+
+    Examples
+    --------
+    >>> round(float(np.special.erf(1.0)), 4)
+    0.8427
+    """
     return _apply("erf", x, out)
 
 
 def erfc(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """`1 - erf(x)`, accurate where that is tiny."""
+    """`1 - erf(x)`, accurate where that is tiny.
+
+    Parameters
+    ----------
+    x : array_like
+        Real numbers.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for float32, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc and takes no complex input.
+    """
     return _apply("erfc", x, out)
 
 
 def erfinv(y: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """The inverse of the error function."""
+    """The inverse of the error function.
+
+    Parameters
+    ----------
+    y : array_like
+        Real numbers. -1 and 1 give infinities, and values beyond them NaN.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for a dtype that fits in it, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc.
+    """
     return _apply("erfinv", y, out)
 
 
 def expit(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """The logistic function, `1 / (1 + exp(-x))`."""
+    """The logistic function, `1 / (1 + exp(-x))`.
+
+    Parameters
+    ----------
+    x : array_like
+        Real numbers.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for float32, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc.
+    """
     return _apply("expit", x, out)
 
 
 def logit(p: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """`log(p / (1 - p))`, the inverse of `expit`."""
+    """`log(p / (1 - p))`, the inverse of `expit`.
+
+    Parameters
+    ----------
+    p : array_like
+        Probabilities. 0 and 1 give infinities, and values beyond them NaN.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for float32, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc.
+    """
     return _apply("logit", p, out)
 
 
 def gammaln(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """The logarithm of the absolute value of the gamma function."""
+    """The logarithm of the absolute value of the gamma function.
+
+    Parameters
+    ----------
+    x : array_like
+        Real numbers. Zero and the negative integers give infinity.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for float32, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc.
+    """
     return _apply("gammaln", x, out)
 
 
 def ndtr(x: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """The cumulative distribution function of the standard normal distribution."""
+    """The cumulative distribution function of the standard normal distribution.
+
+    Parameters
+    ----------
+    x : array_like
+        Real numbers.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for float32, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc and takes no complex input.
+    """
     return _apply("ndtr", x, out)
 
 
 def ndtri(p: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """The inverse of `ndtr`."""
+    """The inverse of `ndtr`: the quantiles of the standard normal distribution.
+
+    Parameters
+    ----------
+    p : array_like
+        Probabilities. 0 and 1 give infinities, and values beyond them NaN.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape: float32 for a dtype that fits in it, and otherwise float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc.
+    """
     return _apply("ndtri", p, out)
 
 
 def xlogy(x: ArrayLike, y: ArrayLike, /, out: ndarray | None = None) -> ndarray:
-    """`x * log(y)`, or zero where `x` is zero and `y` is not NaN."""
+    """`x * log(y)`, or zero where `x` is zero and `y` is not NaN.
+
+    Parameters
+    ----------
+    x, y : array_like
+        Real or complex. They broadcast.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of the operands' common dtype, where integers and float16 count as float64.
+
+    Notes
+    -----
+    Unlike SciPy's, it is no ufunc.
+    """
     factor, argument = convert.as_arrays(x, y)
     dtypes = [
         array.dtype if array.dtype.char in "fdFD" else array.device._float

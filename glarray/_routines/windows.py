@@ -20,25 +20,87 @@ def _window(length: float, shape: Callable[[ndarray], ndarray]) -> ndarray:
 
 
 def bartlett(M: int) -> ndarray:
-    """A triangular window of `M` points."""
+    """A triangular window, `1 - abs(t)` for t from -1 to 1.
+
+    Parameters
+    ----------
+    M : int
+        The number of points. Less than one gives an empty window.
+
+    Returns
+    -------
+    ndarray
+        A symmetric vector of `M` floats. If `M` is odd, the middle one is 1.
+
+    Examples
+    --------
+    >>> np.bartlett(5).tolist()
+    [0.0, 0.5, 1.0, 0.5, 0.0]
+    """
     return _window(M, lambda t: 1 - abs(t))
 
 
 def blackman(M: int) -> ndarray:
-    """Blackman's window of `M` points."""
+    """Blackman's window, `0.42 + 0.5 cos(pi t) + 0.08 cos(2 pi t)` for t from -1 to 1.
+
+    Parameters
+    ----------
+    M : int
+        The number of points. Less than one gives an empty window.
+
+    Returns
+    -------
+    ndarray
+        A symmetric vector of `M` floats. If `M` is odd, the middle one is 1.
+    """
     return _window(M, lambda t: 0.42 + 0.5 * cos(math.pi * t) + 0.08 * cos(2 * math.pi * t))
 
 
 def hamming(M: int) -> ndarray:
-    """Hamming's window of `M` points."""
+    """Hamming's window, `0.54 + 0.46 cos(pi t)` for t from -1 to 1.
+
+    Parameters
+    ----------
+    M : int
+        The number of points. Less than one gives an empty window.
+
+    Returns
+    -------
+    ndarray
+        A symmetric vector of `M` floats. If `M` is odd, the middle one is 1.
+    """
     return _window(M, lambda t: 0.54 + 0.46 * cos(math.pi * t))
 
 
 def hanning(M: int) -> ndarray:
-    """Hann's window of `M` points, a raised cosine."""
+    """Hann's window, `0.5 + 0.5 cos(pi t)` for t from -1 to 1.
+
+    Parameters
+    ----------
+    M : int
+        The number of points. Less than one gives an empty window.
+
+    Returns
+    -------
+    ndarray
+        A symmetric vector of `M` floats. If `M` is odd, the middle one is 1.
+    """
     return _window(M, lambda t: 0.5 + 0.5 * cos(math.pi * t))
 
 
 def kaiser(M: int, beta: float) -> ndarray:
-    """Kaiser's window of `M` points, which narrows as `beta` grows."""
+    """Kaiser's window, `i0(beta * sqrt(1 - t * t)) / i0(beta)` for t from -1 to 1.
+
+    Parameters
+    ----------
+    M : int
+        The number of points. Less than one gives an empty window.
+    beta : float
+        The window is flat for zero, and narrows as this grows.
+
+    Returns
+    -------
+    ndarray
+        A symmetric vector of `M` floats. If `M` is odd, the middle one is 1.
+    """
     return _window(M, lambda t: i0(beta * sqrt(1 - t * t)) / i0(float(beta)))

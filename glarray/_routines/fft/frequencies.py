@@ -36,14 +36,53 @@ def _frequencies(
 def fftfreq(
     n: int, d: ArrayLike = 1.0, device: Device | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
-    """The frequency of each element of `fft`, for `n` samples that are `d` apart."""
+    """The frequency of each element of `fft`.
+
+    Parameters
+    ----------
+    n : int
+        The number of samples.
+    d : scalar
+        The distance between samples. The frequencies are in cycles per its unit.
+    device : Device, optional
+        By default that of `d`, or the default device.
+    dtype : dtype, optional
+        A real float; by default float64, or float32 on a device without it.
+
+    Returns
+    -------
+    ndarray
+        Of length `n`: zero and the positive frequencies, then the negative ones, each ascending.
+
+    Examples
+    --------
+    >>> np.fft.fftfreq(4, 0.5).tolist()
+    [0.0, 0.5, -1.0, -0.5]
+    """
     return _frequencies(n, d, device, dtype, negatives=True)
 
 
 def rfftfreq(
     n: int, d: ArrayLike = 1.0, device: Device | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
-    """The frequency of each element of `rfft`, for `n` samples that are `d` apart."""
+    """The frequency of each element of `rfft`.
+
+    Parameters
+    ----------
+    n : int
+        The number of samples.
+    d : scalar
+        The distance between samples. The frequencies are in cycles per its unit.
+    device : Device, optional
+        By default that of `d`, or the default device.
+    dtype : dtype, optional
+        A real float; by default float64, or float32 on a device without it.
+
+    Returns
+    -------
+    ndarray
+        Of length `n // 2 + 1`, ascending from zero.
+    """
     return _frequencies(n, d, device, dtype, negatives=False)
 
 
@@ -53,10 +92,41 @@ def _rolled_by_half(x: ndarray, axes: Axes | None, direction: int) -> ndarray:
 
 
 def fftshift(x: ArrayLike, axes: Axes | None = None) -> ndarray:
-    """A spectrum with frequency zero moved to the centre."""
+    """A spectrum with frequency zero moved from the start to the centre.
+
+    Parameters
+    ----------
+    x : array_like
+        A spectrum.
+    axes : int or sequence of int, optional
+        The axes to shift; by default all.
+
+    Returns
+    -------
+    ndarray
+        A copy, rolled by half of each axis.
+
+    Examples
+    --------
+    >>> np.fft.fftshift([0, 1, 2, -2, -1])
+    array([-2, -1,  0,  1,  2])
+    """
     return _rolled_by_half(convert.as_array(x), axes, 1)
 
 
 def ifftshift(x: ArrayLike, axes: Axes | None = None) -> ndarray:
-    """The inverse of `fftshift`."""
+    """The inverse of `fftshift`, from which it differs for odd lengths.
+
+    Parameters
+    ----------
+    x : array_like
+        A spectrum.
+    axes : int or sequence of int, optional
+        The axes to shift; by default all.
+
+    Returns
+    -------
+    ndarray
+        A copy, rolled by half of each axis.
+    """
     return _rolled_by_half(convert.as_array(x), axes, -1)

@@ -35,14 +35,14 @@ def transform(x: ndarray, sign: int, scale: float = 1.0) -> ndarray:
     length, done = x.shape[1], 1
     if length == 1:
         return primitives.copied(_scaled(x, scale))
-    shared = kernels.radices(x.shape, x.dtype) if custom_kernels.available(x.device) else []
-    portable = _radices(length // math.prod(shared))
+    custom = kernels.radices(x.shape, x.dtype) if custom_kernels.available(x.device) else []
+    portable = _radices(length // math.prod(custom))
     if portable is None:
         return _by_convolution(x, sign, scale)
     shrinks = scale < 1
-    divisors = {n: 1 << (n - 1).bit_length() if shrinks else 1 for n in (*shared, *portable)}
-    scale *= math.prod(divisors[radix] for radix in (*shared, *portable))
-    for radix in shared:
+    divisors = {n: 1 << (n - 1).bit_length() if shrinks else 1 for n in (*custom, *portable)}
+    scale *= math.prod(divisors[radix] for radix in (*custom, *portable))
+    for radix in custom:
         last = done * radix == length
         x = kernels.complex_pass(x, radix, done, sign, scale if last else 1.0, shrinks)
         done *= radix
@@ -122,8 +122,8 @@ def _pass(x: ndarray, roots: ndarray, radix: int, done: int) -> ndarray:
     terms, frequencies = (_counting(n, radix * joined, x.device) for n in (radix, joined))
     exponents = primitives.cast(terms[:, None] * frequencies % joined * rest, INT32)
     twiddles = primitives.gather(views.restrided(roots, exponents.shape, (0, 0)), exponents)
-    parts = primitives.reshaped(x, (outer, radix, rest, 1, done, inner))
-    products = parts * primitives.reshaped(twiddles, (radix, 1, radix, done, 1))
+    inputs = primitives.reshaped(x, (outer, radix, rest, 1, done, inner))
+    products = inputs * primitives.reshaped(twiddles, (radix, 1, radix, done, 1))
     return primitives.reshaped(reductions.reduce("sum", products, [1]), x.shape)
 
 
@@ -165,8 +165,8 @@ def _roots(exponents: ndarray, order: int, sign: int, dtype: DType) -> ndarray:
     """
 
     def cosine(quarters: ndarray) -> ndarray:
-        folded = primitives.cast(abs(abs(quarters) - 2 * order) - order, real_dtype(dtype))
-        return maps.unary("sin", folded * (math.pi / (2 * order)))
+        reflected = primitives.cast(abs(abs(quarters) - 2 * order) - order, real_dtype(dtype))
+        return maps.unary("sin", reflected * (math.pi / (2 * order)))
 
     return cosine(4 * exponents) + cosine(4 * exponents - order) * (sign * 1j)
 

@@ -106,7 +106,40 @@ def fft(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The discrete Fourier transform along an axis, cut or padded with zeros to `n` points."""
+    """The discrete Fourier transform along an axis, of any length.
+
+    Element k is the sum over j of `a[j] * exp(-2j * pi * j * k / n)`. `fftfreq` gives its
+    frequency.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex.
+    n : int, optional
+        The length, to which `a` is cut or padded with zeros; by default its own.
+    axis : int
+        The axis to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        With `n` points along the axis: complex64 for half or single precision, else complex128.
+
+    Notes
+    -----
+    In float32 the error is a few times NumPy's. An infinity in the input can give NaN where NumPy
+    has an infinity or a zero part. The same holds for the other transforms.
+
+    Examples
+    --------
+    >>> np.fft.fft([4, 1, 2, 1]).real.round(3).tolist()
+    [8.0, 2.0, 4.0, 2.0]
+    """
     return delivered(_complex(a, n, axis, norm, _FORWARD), out)
 
 
@@ -117,7 +150,26 @@ def ifft(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The inverse of `fft`."""
+    """The inverse of `fft` with the same `norm`.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex.
+    n : int, optional
+        The length, to which `a` is cut or padded with zeros; by default its own.
+    axis : int
+        The axis to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        With `n` points along the axis: complex64 for half or single precision, else complex128.
+    """
     return delivered(_complex(a, n, axis, norm, _INVERSE), out)
 
 
@@ -128,7 +180,32 @@ def rfft(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The transform of real input, without the negative frequencies, which mirror the others."""
+    """The transform of real input, without the negative frequencies, which mirror the others.
+
+    Parameters
+    ----------
+    a : array_like
+        Real; complex input raises `TypeError`.
+    n : int, optional
+        The length, to which `a` is cut or padded with zeros; by default its own.
+    axis : int
+        The axis to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with `n // 2 + 1` points along the axis.
+
+    Examples
+    --------
+    >>> np.fft.rfft([4, 1, 2, 1]).real.round(3).tolist()
+    [8.0, 2.0, 4.0]
+    """
     return delivered(_from_real(a, n, axis, norm, _FORWARD), out)
 
 
@@ -139,7 +216,27 @@ def irfft(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The inverse of `rfft`: `n` real points, by default an even number."""
+    """The inverse of `rfft`. An odd length has to be given as `n`.
+
+    Parameters
+    ----------
+    a : array_like
+        The frequencies from zero up, as `rfft` gives them.
+    n : int, optional
+        The length of the result; by default `2 * (m - 1)` for an input of length m, which is cut or
+        padded with zeros to `n // 2 + 1`.
+    axis : int
+        The axis to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Real, with `n` points along the axis.
+    """
     return delivered(_to_real(a, n, axis, norm, _INVERSE), out)
 
 
@@ -150,7 +247,28 @@ def hfft(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The real transform of a signal with Hermitian symmetry, given its first half."""
+    """The transform of a signal with Hermitian symmetry, which is real.
+
+    Parameters
+    ----------
+    a : array_like
+        The first half of the signal.
+    n : int, optional
+        The length of the result; by default `2 * (m - 1)` for an input of length m, which is cut or
+        padded with zeros to `n // 2 + 1`.
+    axis : int
+        The axis to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Real, with `n` points along the axis.
+    """
     return delivered(_to_real(a, n, axis, norm, _FORWARD), out)
 
 
@@ -161,7 +279,26 @@ def ihfft(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The inverse of `hfft`."""
+    """The inverse of `hfft`: the first half of the signal that has a real spectrum.
+
+    Parameters
+    ----------
+    a : array_like
+        Real; complex input raises `TypeError`.
+    n : int, optional
+        The length, to which `a` is cut or padded with zeros; by default its own.
+    axis : int
+        The axis to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with `n // 2 + 1` points along the axis.
+    """
     return delivered(_from_real(a, n, axis, norm, _INVERSE), out)
 
 
@@ -172,7 +309,27 @@ def fftn(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The transform over several axes, by default all."""
+    """`fft` along each of several axes.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex.
+    s : sequence of int, optional
+        The length for each of `axes`, to which `a` is cut or padded with zeros. -1 keeps its own.
+    axes : sequence of int, optional
+        The axes to transform; by default the last `len(s)`, or all.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with the lengths `s` along the axes.
+    """
     x = convert.as_array(a)
     return delivered(_each(x, _steps(x, s, axes)[::-1], norm, _FORWARD), out)
 
@@ -184,7 +341,26 @@ def ifftn(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The inverse of `fftn`."""
+    """The inverse of `fftn` with the same `norm`.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex.
+    s : sequence of int, optional
+        The length for each of `axes`, to which `a` is cut or padded with zeros. -1 keeps its own.
+    axes : sequence of int, optional
+        The axes to transform; by default the last `len(s)`, or all.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with the lengths `s` along the axes.
+    """
     x = convert.as_array(a)
     return delivered(_each(x, _steps(x, s, axes)[::-1], norm, _INVERSE), out)
 
@@ -196,7 +372,27 @@ def rfftn(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """`rfft` along the last of the axes, and `fft` along the others."""
+    """`rfft` along the last of the axes, and `fft` along the others.
+
+    Parameters
+    ----------
+    a : array_like
+        Real; complex input raises `TypeError`.
+    s : sequence of int, optional
+        The length for each of `axes`, to which `a` is cut or padded with zeros. -1 keeps its own.
+    axes : sequence of int, optional
+        The axes to transform; by default the last `len(s)`, or all.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with the lengths `s` along the axes, but `s[-1] // 2 + 1` along the last of them.
+    """
     x = convert.as_array(a)
     steps = _steps(x, s, axes)
     return delivered(_each(rfft(x, *steps[-1], norm), steps[-2::-1], norm, _FORWARD), out)
@@ -209,7 +405,27 @@ def irfftn(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The inverse of `rfftn`."""
+    """The inverse of `rfftn`. An odd length along the last axis has to be given in `s`.
+
+    Parameters
+    ----------
+    a : array_like
+        A spectrum with only the frequencies from zero up along the last of `axes`.
+    s : sequence of int, optional
+        The result's length along each of `axes`. By default it is the input's, but `2 * (m - 1)`
+        along the last if the input has m there.
+    axes : sequence of int, optional
+        The axes to transform; by default the last `len(s)`, or all.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Real, with the lengths `s` along the axes.
+    """
     x = convert.as_array(a)
     steps = _steps(x, s, axes)
     return irfft(_each(x, steps[:-1], norm, _INVERSE), *steps[-1], norm, out)
@@ -222,7 +438,27 @@ def fft2(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """`fftn`, by default over the last two axes."""
+    """`fftn`, by default over the last two axes.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex.
+    s : sequence of int, optional
+        The length for each of `axes`, to which `a` is cut or padded with zeros. -1 keeps its own.
+    axes : sequence of int
+        The axes to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with the lengths `s` along the axes.
+    """
     return fftn(a, s, axes, norm, out)
 
 
@@ -233,7 +469,26 @@ def ifft2(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """`ifftn`, by default over the last two axes."""
+    """`ifftn`, by default over the last two axes.
+
+    Parameters
+    ----------
+    a : array_like
+        Real or complex.
+    s : sequence of int, optional
+        The length for each of `axes`, to which `a` is cut or padded with zeros. -1 keeps its own.
+    axes : sequence of int
+        The axes to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with the lengths `s` along the axes.
+    """
     return ifftn(a, s, axes, norm, out)
 
 
@@ -244,7 +499,27 @@ def rfft2(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """`rfftn`, by default over the last two axes."""
+    """`rfftn`, by default over the last two axes.
+
+    Parameters
+    ----------
+    a : array_like
+        Real; complex input raises `TypeError`.
+    s : sequence of int, optional
+        The length for each of `axes`, to which `a` is cut or padded with zeros. -1 keeps its own.
+    axes : sequence of int
+        The axes to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by 1 (the default), by the root of the number of points, or by that
+        number.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Complex, with the lengths `s` along the axes, but `s[-1] // 2 + 1` along the last of them.
+    """
     return rfftn(a, s, axes, norm, out)
 
 
@@ -255,5 +530,25 @@ def irfft2(
     norm: Norm = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """`irfftn`, by default over the last two axes."""
+    """`irfftn`, by default over the last two axes.
+
+    Parameters
+    ----------
+    a : array_like
+        A spectrum with only the frequencies from zero up along the last of `axes`.
+    s : sequence of int, optional
+        The result's length along each of `axes`. By default it is the input's, but `2 * (m - 1)`
+        along the last if the input has m there.
+    axes : sequence of int
+        The axes to transform.
+    norm : {"backward", "ortho", "forward"}, optional
+        The result is divided by the number of points (the default), by its root, or by 1.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Real, with the lengths `s` along the axes.
+    """
     return irfftn(a, s, axes, norm, out)

@@ -18,7 +18,25 @@ from glarray._routines.linalg.solving import inv
 
 
 def matrix_power(a: ArrayLike, n: int) -> ndarray:
-    """Square matrices to an integer power, by repeated squaring; a negative one inverts first."""
+    """Square matrices to an integer power, by repeated squaring.
+
+    Parameters
+    ----------
+    a : array_like
+        Of shape (..., M, M).
+    n : int
+        Zero gives identities, and a negative power inverts first.
+
+    Returns
+    -------
+    ndarray
+        Of the shape and dtype of `a`, but a negative power of integers gives floats.
+
+    Examples
+    --------
+    >>> np.linalg.matrix_power([[1, 1], [1, 0]], 10).tolist()
+    [[89, 55], [55, 34]]
+    """
     a = convert.as_array(a)
     check_matrices(a, square=True)
     try:
@@ -27,7 +45,7 @@ def matrix_power(a: ArrayLike, n: int) -> ndarray:
         raise TypeError("exponent must be an integer") from None
     if n == 0:
         return identity(a, a.shape)
-    # From the lowest bit up, so that the powers on the way, which may overflow, are NumPy's.
+    # The bits go from the lowest up, as in NumPy, so that the same intermediate powers overflow.
     base = inv(a) if n < 0 else primitives.copied(a)
     squares = accumulate(repeat(base), lambda square, _: square @ square)
     bits = reversed(f"{abs(n):b}")
@@ -37,7 +55,21 @@ def matrix_power(a: ArrayLike, n: int) -> ndarray:
 
 
 def multi_dot(arrays: Sequence[ArrayLike], *, out: ndarray | None = None) -> ndarray:
-    """The product of matrices, in the order with the least work. The ends may be vectors."""
+    """The product of a chain of matrices, in the order that takes the least work.
+
+    Parameters
+    ----------
+    arrays : sequence of array_like
+        Two or more matrices. The first may be a vector, taken as a row, and so may the last, taken
+        as a column.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        A matrix, less an axis for each end that is a vector.
+    """
     if len(arrays) < 2:
         raise ValueError("Expecting at least two arrays.")
     chain = as_factors("multi_dot", list(arrays))

@@ -1,6 +1,6 @@
 """Cholesky, QR, eigenvalues and singular values."""
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, overload
 
 import numpy as np
 
@@ -32,28 +32,64 @@ from glarray._routines.linalg.precision import CANCELLATION, wide_dtype
 
 
 class QRResult(NamedTuple):
+    """What `qr` returns: orthonormal columns and an upper triangle."""
+
     Q: ndarray
     R: ndarray
 
 
 class EigResult(NamedTuple):
+    """What `eig` returns. The eigenvectors are columns."""
+
     eigenvalues: ndarray
     eigenvectors: ndarray
 
 
 class EighResult(NamedTuple):
+    """What `eigh` returns. The eigenvalues ascend, and the eigenvectors are columns."""
+
     eigenvalues: ndarray
     eigenvectors: ndarray
 
 
 class SVDResult(NamedTuple):
+    """What `svd` returns. The singular values `S` descend."""
+
     U: ndarray
     S: ndarray
     Vh: ndarray
 
 
 def cholesky(a: ArrayLike, /, *, upper: bool = False) -> ndarray:
-    """The lower or upper Cholesky factor of positive-definite matrices, from that triangle."""
+    """The triangular L for which `L @ L.conj().mT` is a positive-definite matrix.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+    upper : bool
+        Whether to read the upper triangle and give the upper factor, in place of the lower ones.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `a`, with zeros in the other triangle.
+
+    Raises
+    ------
+    LinAlgError
+        If a matrix is not positive definite.
+
+    Notes
+    -----
+    float32 is computed in float32 unless that would lose much of the result; NumPy always uses
+    float64 inside. The call waits for the device, to see whether it has to raise.
+
+    Examples
+    --------
+    >>> np.linalg.cholesky([[4, 2], [2, 10]]).round(3).tolist()
+    [[2.0, 0.0], [1.0, 3.0]]
+    """
     a = matrices(a, square=True)
     stack, wide = stacked(a.mT if upper else a), wide_dtype(a)
     lower, pivots = elimination.cholesky(stack)
@@ -66,8 +102,34 @@ def cholesky(a: ArrayLike, /, *, upper: bool = False) -> ndarray:
     return unstacked(lower.mT if upper else lower, a)
 
 
-def qr(a: ArrayLike, mode: str = "reduced") -> Any:
-    """Q and R, "reduced" or "complete"; "r" for R alone; "raw" for LAPACK's packed reflectors."""
+@overload
+def qr(a: ArrayLike, mode: Literal["reduced", "complete"] = ...) -> QRResult: ...
+@overload
+def qr(a: ArrayLike, mode: Literal["r"]) -> ndarray: ...
+@overload
+def qr(a: ArrayLike, mode: Literal["raw"]) -> tuple[ndarray, ndarray]: ...
+@overload
+def qr(a: ArrayLike, mode: str) -> tuple[ndarray, ndarray] | ndarray: ...
+def qr(a: ArrayLike, mode: str = "reduced") -> tuple[ndarray, ndarray] | ndarray:
+    """Matrices as products of orthonormal columns Q and an upper triangle R.
+
+    Parameters
+    ----------
+    a : array_like
+        Matrices of shape (..., M, N). Integers become floats, and float16 is refused.
+    mode : {"reduced", "complete", "r", "raw"}
+        What to return. Below, K is M for "complete" and `min(M, N)` otherwise.
+
+    Returns
+    -------
+    QRResult, ndarray or tuple of ndarray
+        Q of shape (..., M, K) and R of shape (..., K, N), or for "r" R alone. For "raw", LAPACK's
+        packed Householder reflectors, transposed to (..., N, M), and their K scales.
+
+    Notes
+    -----
+    float32 is computed in float32, where NumPy uses float64 inside.
+    """
     if mode not in ("reduced", "complete", "r", "raw"):
         raise ValueError(f"Unrecognized mode {mode!r}")
     a = matrices(a)
@@ -100,17 +162,86 @@ def _no_values(a: ndarray) -> ndarray:
 
 
 def eigh(a: ArrayLike, UPLO: str = "L") -> EighResult:
-    """The ascending eigenvalues of Hermitian matrices, and their eigenvectors as columns."""
+    """The eigenvalues and eigenvectors of Hermitian or real symmetric matrices.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+    UPLO : {"L", "U"}
+        Whether the lower or the upper triangle is read.
+
+    Returns
+    -------
+    EighResult
+        The real `eigenvalues`, ascending along the last axis of (..., M), and the orthonormal
+        `eigenvectors` as the columns of (..., M, M).
+
+    Raises
+    ------
+    LinAlgError
+        If an element that is read is NaN or infinite, or the sweeps do not converge.
+
+    Notes
+    -----
+    Jacobi's rotations do the work, with a readback after each sweep. float32 is computed in
+    float32, where NumPy uses float64 inside. The vectors may have other signs than NumPy's.
+    """
     return EighResult(*_eigh(a, UPLO, vectors=True))
 
 
 def eigvalsh(a: ArrayLike, UPLO: str = "L") -> ndarray:
-    """The ascending eigenvalues of Hermitian matrices, from the lower or upper triangle."""
+    """The eigenvalues of Hermitian or real symmetric matrices.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+    UPLO : {"L", "U"}
+        Whether the lower or the upper triangle is read.
+
+    Returns
+    -------
+    ndarray
+        Real, and ascending along the last axis of (..., M).
+
+    Raises
+    ------
+    LinAlgError
+        If an element that is read is NaN or infinite, or the sweeps do not converge.
+
+    Notes
+    -----
+    Jacobi's rotations do the work, with a readback after each sweep. float32 is computed in
+    float32, where NumPy uses float64 inside.
+
+    Examples
+    --------
+    >>> np.linalg.eigvalsh([[2, 1], [1, 2]]).round(3).tolist()
+    [1.0, 3.0]
+    """
     return _eigh(a, UPLO, vectors=False)[0]
 
 
 def eig(a: ArrayLike) -> EigResult:
-    """Complex eigenvalues and right eigenvectors. This downloads `a` and calls LAPACK."""
+    """The eigenvalues and right eigenvectors of any square matrices, found on the host.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+
+    Returns
+    -------
+    EigResult
+        The `eigenvalues` of shape (..., M), in no order, and unit `eigenvectors` as the columns of
+        (..., M, M).
+
+    Notes
+    -----
+    This downloads the matrices and calls LAPACK. The result is complex even if all eigenvalues are
+    real.
+    """
     a = matrices(a, square=True)
     dtype = as_dtype(np.result_type(a.dtype, 1j))
     return EigResult(*(host.from_host(x, dtype, a.device) for x in np.linalg.eig(host.to_host(a))))
@@ -124,10 +255,54 @@ def eigvals(a: ArrayLike) -> ndarray:
     return host.from_host(values.real if real else values, None, a.device)
 
 
+@overload
+def svd(
+    a: ArrayLike, full_matrices: bool = ..., compute_uv: Literal[True] = ..., hermitian: bool = ...
+) -> SVDResult: ...
+@overload
+def svd(
+    a: ArrayLike, full_matrices: bool = ..., *, compute_uv: Literal[False], hermitian: bool = ...
+) -> ndarray: ...
+@overload
+def svd(
+    a: ArrayLike, full_matrices: bool, compute_uv: Literal[False], hermitian: bool = ...
+) -> ndarray: ...
+@overload
+def svd(
+    a: ArrayLike, full_matrices: bool = ..., compute_uv: bool = ..., hermitian: bool = ...
+) -> SVDResult | ndarray: ...
 def svd(
     a: ArrayLike, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
-) -> Any:
-    """U, the descending singular values and Vh, or the values alone."""
+) -> SVDResult | ndarray:
+    """The singular value decomposition: matrices as products of U, a diagonal S and Vh.
+
+    Parameters
+    ----------
+    a : array_like
+        Matrices of shape (..., M, N). Integers become floats, and float16 is refused.
+    full_matrices : bool
+        Whether U and Vh are square. Otherwise they have K = `min(M, N)` columns and rows.
+    compute_uv : bool
+        If false, only S is computed and returned.
+    hermitian : bool
+        Whether the matrices are Hermitian, in which case only the lower triangle is read.
+
+    Returns
+    -------
+    SVDResult or ndarray
+        U of shape (..., M, M) or (..., M, K); the real S, descending along the last axis of (...,
+        K); and Vh of shape (..., N, N) or (..., K, N).
+
+    Raises
+    ------
+    LinAlgError
+        If an element that is read is NaN or infinite, or the sweeps do not converge.
+
+    Notes
+    -----
+    Jacobi's rotations do the work, with a readback after each sweep. float32 is computed in
+    float32, where NumPy uses float64 inside. The vectors may have other signs than NumPy's.
+    """
     a = matrices(a, square=hermitian)
     if hermitian:
         a = operands.hermitian(a, upper=False)
@@ -146,5 +321,16 @@ def svd(
 
 
 def svdvals(x: ArrayLike, /) -> ndarray:
-    """The singular values, in descending order."""
+    """The singular values of matrices: `svd` with `compute_uv=False`.
+
+    Parameters
+    ----------
+    x : array_like
+        Of shape (..., M, N).
+
+    Returns
+    -------
+    ndarray
+        Real, and descending along the last axis of (..., min(M, N)).
+    """
     return svd(x, compute_uv=False)

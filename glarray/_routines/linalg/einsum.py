@@ -62,7 +62,41 @@ def einsum(
     order: str = "K",
     casting: str = "safe",
 ) -> ndarray:
-    """The sum of products that subscripts describe. A much cheaper order needs no `optimize`."""
+    """The sum of products that subscripts describe.
+
+    Parameters
+    ----------
+    *operands
+        Subscripts such as "ij,jk->ik", and then an array for each term. A letter that the output
+        lacks is summed over, and "..." stands for axes that broadcast. Without "->", the output has
+        the letters that occur once, in alphabetical order. Or else each array followed by a list of
+        its labels, from 0 to 51, with perhaps the output's list last.
+    out : ndarray, optional
+        Receives the result, and is returned.
+    optimize : bool, {"greedy", "optimal"} or list
+        How to choose the order of contractions, or a path from `einsum_path`.
+    dtype : dtype, optional
+        The type to compute in, and of the result; by default the operands' common one.
+    order : {"K", "C", "F", "A"}
+        The layout of the result. "K" and "A" leave it as it comes.
+    casting : {"safe", "same_kind", "unsafe", "equiv", "no"}
+        The rule for converting the operands to `dtype`, and the result to that of `out`.
+
+    Returns
+    -------
+    ndarray
+        With an axis for each label of the output. A single operand with no sum can give a view.
+
+    Notes
+    -----
+    A much cheaper order is taken even without `optimize`. A sum taken before a product can be
+    infinite where NumPy's `inf - inf` is NaN.
+
+    Examples
+    --------
+    >>> np.einsum("ij,ij->i", [[1, 2], [3, 4]], [[10, 1], [10, 1]])
+    array([12, 34])
+    """
     if order not in ("C", "F", "A", "K"):
         raise ValueError(f"order must be one of 'C', 'F', 'A' or 'K', not {order!r}")
     subscripts, values = _split(operands)
@@ -87,7 +121,24 @@ def einsum(
 
 
 def einsum_path(*operands: Any, optimize: Any = "greedy") -> tuple[list[Any], str]:
-    """NumPy's order of contractions for operands of these shapes, and its report on it."""
+    """NumPy's order of contractions for operands of these shapes. No data is read.
+
+    Parameters
+    ----------
+    *operands
+        As for `einsum`.
+    optimize : bool, {"greedy", "optimal"}, tuple or list
+        The search to use, perhaps paired with the most elements for an intermediate result; or a
+        path.
+
+    Returns
+    -------
+    path : list
+        "einsum_path", and then the positions of the operands that each step contracts. `einsum`
+        takes it as `optimize`.
+    report : str
+        The steps and their costs, for reading.
+    """
     subscripts, values = _split(operands)
     stand_ins = (_stand_in(x.shape) for x in convert.as_arrays(*values))
     return np.einsum_path(subscripts, *stand_ins, optimize=optimize)

@@ -65,7 +65,33 @@ def _norm(x: ndarray, axes: Shape, order: Order, keepdims: bool, *, matrix: bool
 def norm(
     x: ArrayLike, ord: Order = None, axis: Axes | None = None, keepdims: bool = False
 ) -> ndarray:
-    """A vector norm over one axis or a matrix norm over two; by default, the Euclidean of all."""
+    """A vector norm over one axis, or a matrix norm over two.
+
+    Parameters
+    ----------
+    x : array_like
+        Integers become floats.
+    ord : float or {"fro", "nuc"}, optional
+        An order of `vector_norm` or of `matrix_norm`. By default, the root of the sum of squares.
+    axis : int or pair of int, optional
+        By default all axes, of which there can be more than two only without `ord`.
+    keepdims : bool
+        Whether the reduced axes stay, with length one.
+
+    Returns
+    -------
+    ndarray
+        Real floats, without the reduced axes.
+
+    Notes
+    -----
+    Euclidean norms overflow only if the result does.
+
+    Examples
+    --------
+    >>> round(float(np.linalg.norm([3, 4])), 3)
+    5.0
+    """
     x = convert.as_array(x)
     axes = as_axes(axis, x.ndim)
     if len(axes) not in (1, 2) and not (axis is None and ord is None):
@@ -76,18 +102,78 @@ def norm(
 def vector_norm(
     x: ArrayLike, /, *, axis: Axes | None = None, keepdims: bool = False, ord: float = 2
 ) -> ndarray:
-    """The norm of the elements along the given axes, or along all, taken as one vector."""
+    """The norm of the elements along some axes, taken as one vector.
+
+    Parameters
+    ----------
+    x : array_like
+        Integers become floats.
+    axis : int or tuple of int, optional
+        By default all axes.
+    keepdims : bool
+        Whether the reduced axes stay, with length one.
+    ord : float
+        The p of `sum(abs(x) ** p) ** (1 / p)`. inf and -inf give the largest and the smallest
+        magnitude, and 0 counts the elements that are not zero.
+
+    Returns
+    -------
+    ndarray
+        Real floats, without the reduced axes.
+
+    Notes
+    -----
+    Euclidean norms overflow only if the result does.
+    """
     x = convert.as_array(x)
     return _norm(x, as_axes(axis, x.ndim), ord, keepdims, matrix=False)
 
 
 def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: Order = "fro") -> ndarray:
-    """The norm of the matrices in the last two axes."""
+    """The norm of the matrices in the last two axes.
+
+    Parameters
+    ----------
+    x : array_like
+        Of shape (..., M, N). Integers become floats.
+    keepdims : bool
+        Whether the reduced axes stay, with length one.
+    ord : {"fro", "nuc", 1, -1, 2, -2, inf, -inf}
+        "fro" is the root of the sum of squares, and "nuc" the sum of the singular values. 2 is the
+        largest singular value, 1 the largest sum of magnitudes in a column, and inf that in a row.
+        Their negatives take the smallest.
+
+    Returns
+    -------
+    ndarray
+        Real floats, without the reduced axes.
+
+    Notes
+    -----
+    Euclidean norms overflow only if the result does.
+    """
     return norm(x, ord, (-2, -1), keepdims)
 
 
 def cond(x: ArrayLike, p: Order = None) -> ndarray:
-    """The condition number in the matrix norm `p`, by default 2. It is infinite if singular."""
+    """The condition number: the norm of a matrix times the norm of its inverse.
+
+    Parameters
+    ----------
+    x : array_like
+        Matrices of shape (..., M, N), not empty. They are square unless `p` is None, 2 or -2.
+    p : {"fro", "nuc", 1, -1, 2, -2, inf, -inf}, optional
+        The order, as in `matrix_norm`; by default 2.
+
+    Returns
+    -------
+    ndarray
+        Real floats, without the last two axes.
+
+    Notes
+    -----
+    For a singular matrix it is huge or infinite, as NumPy's is, but not the same number.
+    """
     spectral = p is None or p in (2, -2)
     given = matrices(x, square=not spectral)
     a = widened(given)

@@ -45,7 +45,33 @@ def as_factors(
 def matmul(
     x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
-    """The matrix product, broadcast over leading axes. A vector acts as a row or a column."""
+    """The matrix product, `x1 @ x2`.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        Of shapes (..., M, K) and (..., K, N), whose leading axes broadcast. A vector is taken as a
+        row on the left and as a column on the right.
+    out : ndarray, optional
+        Receives the result, and is returned.
+    dtype : dtype, optional
+        The type to compute in, and of the result; by default the operands' common one.
+
+    Returns
+    -------
+    ndarray
+        Of shape (..., M, N), less the M or N of an operand that is a vector.
+
+    Notes
+    -----
+    It is no ufunc, and takes no `axes` or `casting`. Floats are added in another order than
+    NumPy's, so the last bits differ.
+
+    Examples
+    --------
+    >>> np.matmul([[1, 2], [3, 4]], [10, 1])
+    array([12, 34])
+    """
     a, b = as_factors("matmul", (x1, x2), dtype)
     if not a.ndim or not b.ndim:
         raise ValueError("matmul needs operands with at least one dimension; use * for scalars")
@@ -59,7 +85,20 @@ def matmul(
 
 
 def tensordot(x1: ArrayLike, x2: ArrayLike, /, axes: int | Sequence[Axes] = 2) -> ndarray:
-    """The sum of products over pairs of axes, or over the last and the first `axes` of them."""
+    """The sum of products over pairs of axes.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        The factors. Paired axes have equal lengths.
+    axes : int, or a pair of ints or of sequences of int
+        The axes of `x1` and those of `x2` to pair. A number n pairs the last n with the first n.
+
+    Returns
+    -------
+    ndarray
+        With the other axes of `x1`, and then those of `x2`.
+    """
     a, b = as_factors("tensordot", (x1, x2))
     if isinstance(axes, int | np.integer):
         axes = range(-axes, 0), range(axes)
@@ -88,7 +127,28 @@ def vecdot(
     axis: int = -1,
     dtype: DTypeLike = None,
 ) -> ndarray:
-    """The dot products of the vectors along an axis, with those of `x1` conjugated."""
+    """The dot products of the vectors along an axis.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        Vectors of one length; the other axes broadcast. `x1` is conjugated.
+    out : ndarray, optional
+        Receives the result, and is returned.
+    axis : int
+        The axis of the vectors in each operand.
+    dtype : dtype, optional
+        The type to compute in, and of the result; by default the operands' common one.
+
+    Returns
+    -------
+    ndarray
+        Of the broadcast shape of the other axes.
+
+    Notes
+    -----
+    It is no ufunc, and takes no `axes` or `casting`.
+    """
     operands = as_factors("vecdot", (x1, x2), dtype)
     a, b = (lines.moved(x, as_axis(axis, x.ndim), x.ndim - 1) for x in operands)
     if a.shape[-1] != b.shape[-1]:
@@ -97,7 +157,25 @@ def vecdot(
 
 
 def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
-    """The sum of products over the last axis of `a` and the last but one, or only one, of `b`."""
+    """The sum of products over the last axis of `a` and the last but one, or only one, of `b`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        The factors. If either is a scalar, they are just multiplied.
+    out : ndarray, optional
+        Receives the result, whose dtype it has to have.
+
+    Returns
+    -------
+    ndarray
+        With the other axes of `a`, and then those of `b`. Unlike in `matmul`, none broadcast.
+
+    Examples
+    --------
+    >>> int(np.dot([1, 2, 3], [100, 10, 1]))
+    123
+    """
     a, b = convert.as_arrays(a, b)
     product = tensordot(a, b, (-1, -min(b.ndim, 2))) if a.ndim and b.ndim else a * b
     if isinstance(out, ndarray) and out.dtype != product.dtype:
@@ -106,18 +184,58 @@ def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
 
 
 def vdot(a: ArrayLike, b: ArrayLike, /) -> ndarray:
-    """The dot product of the flattened arrays, with `a` conjugated."""
+    """The dot product of two flattened arrays.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Of equal size. `a` is conjugated.
+
+    Returns
+    -------
+    ndarray
+        0-d, of the common dtype.
+    """
     return vecdot(*map(lines.flat, convert.as_arrays(a, b)))
 
 
 def inner(a: ArrayLike, b: ArrayLike, /) -> ndarray:
-    """The sum of products over the last axis of each array."""
+    """The sum of products over the last axis of each array, with neither conjugated.
+
+    Parameters
+    ----------
+    a, b : array_like
+        The factors. If either is a scalar, they are just multiplied.
+
+    Returns
+    -------
+    ndarray
+        Of shape `a.shape[:-1] + b.shape[:-1]`.
+    """
     a, b = convert.as_arrays(a, b)
     return primitives.as_scalar(tensordot(a, b, (-1, -1))) if a.ndim and b.ndim else a * b
 
 
 def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
-    """The product of every element of `a` with every element of `b`, as a matrix."""
+    """The product of every element of `a` with every element of `b`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        They are flattened.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Of shape `(a.size, b.size)`.
+
+    Examples
+    --------
+    >>> np.outer([1, 10], [2, 3]).tolist()
+    [[2, 3], [20, 30]]
+    """
     a, b = map(lines.flat, convert.as_arrays(a, b))
     return delivered(a[:, None] * b, out)
 
@@ -125,7 +243,22 @@ def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
 def matvec(
     x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
-    """The products of a stack of matrices with a stack of vectors."""
+    """The products of a stack of matrices with a stack of vectors.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        Of shapes (..., M, N) and (..., N), whose leading axes broadcast.
+    out : ndarray, optional
+        Receives the result, and is returned.
+    dtype : dtype, optional
+        The type to compute in, and of the result; by default the operands' common one.
+
+    Returns
+    -------
+    ndarray
+        Of shape (..., M).
+    """
     matrices, vectors = _matrices_and_vectors("matvec", x1, x2, dtype)
     return delivered(matmul(matrices, vectors[..., None])[..., 0], out)
 
@@ -133,7 +266,22 @@ def matvec(
 def vecmat(
     x1: ArrayLike, x2: ArrayLike, /, out: ndarray | None = None, *, dtype: DTypeLike = None
 ) -> ndarray:
-    """The products of a stack of vectors, conjugated, with a stack of matrices."""
+    """The products of a stack of vectors with a stack of matrices.
+
+    Parameters
+    ----------
+    x1, x2 : array_like
+        Of shapes (..., M) and (..., M, N), whose leading axes broadcast. `x1` is conjugated.
+    out : ndarray, optional
+        Receives the result, and is returned.
+    dtype : dtype, optional
+        The type to compute in, and of the result; by default the operands' common one.
+
+    Returns
+    -------
+    ndarray
+        Of shape (..., N).
+    """
     matrices, vectors = _matrices_and_vectors("vecmat", x2, x1, dtype)
     return delivered(matmul(vectors.conj()[..., None, :], matrices)[..., 0, :], out)
 
@@ -146,7 +294,23 @@ def _matrices_and_vectors(name: str, a: ArrayLike, b: ArrayLike, dtype: DTypeLik
 
 
 def kron(a: ArrayLike, b: ArrayLike) -> ndarray:
-    """The Kronecker product: a block `a[i, j] * b` for each element of `a`."""
+    """The Kronecker product: a block `a[i, j] * b` for each element of `a`.
+
+    Parameters
+    ----------
+    a, b : array_like
+        The one with fewer axes gets leading ones of length one.
+
+    Returns
+    -------
+    ndarray
+        Each axis is as long as the product of the operands' lengths.
+
+    Examples
+    --------
+    >>> np.kron([1, 10], [2, 3])
+    array([ 2,  3, 20, 30])
+    """
     a, b = convert.as_arrays(a, b)
     rank = max(a.ndim, b.ndim)
     blocks, block = ((1,) * (rank - x.ndim) + x.shape for x in (a, b))
@@ -163,7 +327,26 @@ def cross(
     axisc: int = -1,
     axis: int | None = None,
 ) -> ndarray:
-    """The cross products of vectors of three components, or of two with the third being zero."""
+    """The cross products of vectors.
+
+    Parameters
+    ----------
+    a, b : array_like
+        Vectors of three components, or of two with the third being zero. The other axes broadcast.
+    axisa, axisb, axisc : int
+        The axis of the components in `a`, in `b` and in the result.
+    axis : int, optional
+        Sets all three.
+
+    Returns
+    -------
+    ndarray
+        Vectors of three components. If both operands have two, only the third, without an axis.
+
+    Notes
+    -----
+    Vectors of two components give no warning.
+    """
     if axis is not None:
         axisa = axisb = axisc = axis
     a, b = as_factors("cross", (a, b))
@@ -191,5 +374,24 @@ def trace(
     dtype: DTypeLike = None,
     out: ndarray | None = None,
 ) -> ndarray:
-    """The sum along a diagonal of the matrices that two axes span."""
+    """The sum along a diagonal of the matrices that two axes span.
+
+    Parameters
+    ----------
+    a : array_like
+        With at least two axes.
+    offset : int
+        How far above the main diagonal; below it if negative.
+    axis1, axis2 : int
+        The axes of the rows and of the columns.
+    dtype : dtype, optional
+        The type to add in; by default as in `sum`.
+    out : ndarray, optional
+        Receives the result, and is returned.
+
+    Returns
+    -------
+    ndarray
+        Without the two axes.
+    """
     return total(diagonal(a, offset, axis1, axis2), -1, dtype, out)

@@ -1,4 +1,4 @@
-"""What has to decide a rank: `matrix_rank`, the pseudo-inverse and least squares.
+"""The functions that decide a rank: `matrix_rank`, the pseudo-inverse and least squares.
 
 NumPy's cutoffs lie far below the rounding errors of float32, so these work in double precision.
 """
@@ -52,7 +52,29 @@ def _above_rounding(a: ndarray, factors: SVDResult) -> ndarray:
 def matrix_rank(
     A: ArrayLike, tol: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = None
 ) -> ndarray:
-    """The number of singular values above `tol`, or above `rtol` times the largest."""
+    """The number of singular values above a cutoff.
+
+    Parameters
+    ----------
+    A : array_like
+        Matrices of shape (..., M, N). A vector or scalar has rank 1 unless it is all zero.
+    tol : array_like, optional
+        An absolute cutoff, for all matrices or for each.
+    hermitian : bool
+        Whether the matrices are Hermitian, in which case only the lower triangle is read.
+    rtol : array_like, optional
+        In place of `tol`, a cutoff relative to the largest value; by default `max(M, N) * eps`.
+
+    Returns
+    -------
+    ndarray
+        Of int64, without the last two axes.
+
+    Raises
+    ------
+    LinAlgError
+        If an element that is read is NaN or infinite, or the sweeps do not converge.
+    """
     if tol is not None and rtol is not None:
         raise ValueError("`tol` and `rtol` can't be both set.")
     given = convert.as_array(A)
@@ -74,7 +96,33 @@ def matrix_rank(
 def pinv(
     a: ArrayLike, rcond: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = ...
 ) -> ndarray:
-    """The pseudo-inverse. The relative cutoff is 1e-15, or `max(M, N) * eps` for `rtol=None`."""
+    """The Moore-Penrose pseudo-inverse, from the singular values above a cutoff.
+
+    Parameters
+    ----------
+    a : array_like
+        Matrices of shape (..., M, N). Integers become floats, and float16 is refused.
+    rcond : array_like, optional
+        The cutoff relative to the largest value, for all matrices or for each; by default 1e-15.
+    hermitian : bool
+        Whether the matrices are Hermitian, in which case only the lower triangle is read.
+    rtol : array_like or None, optional
+        The standard's name for `rcond`, except that None means `max(M, N) * eps`.
+
+    Returns
+    -------
+    ndarray
+        Of shape (..., N, M).
+
+    Raises
+    ------
+    LinAlgError
+        If an element that is read is NaN or infinite, or the sweeps do not converge.
+
+    Notes
+    -----
+    By default it also drops values above 1e-15 that rounding alone could have made.
+    """
     given = matrices(a, square=hermitian)
     by_default = rcond is None and rtol is ...
     if rcond is None:
@@ -83,17 +131,44 @@ def pinv(
         raise ValueError("`rtol` and `rcond` can't be both set.")
     a = widened(operands.hermitian(given, upper=False) if hermitian else given)
     factors = u, values, vh = svd(a, full_matrices=False)
-    kept = _significant(values, rcond)
+    significant = _significant(values, rcond)
     if by_default or is_single(a):  # a large matrix has errors above 1e-15 in any precision
-        kept = kept & _above_rounding(a, factors)
-    reciprocals = maps.where(kept, 1 / values, 0)
+        significant = significant & _above_rounding(a, factors)
+    reciprocals = maps.where(significant, 1 / values, 0)
     return as_type(adjoint(vh) @ (reciprocals[..., None] * adjoint(u)), given.dtype)
 
 
 def lstsq(
     a: ArrayLike, b: ArrayLike, rcond: float | None = None
 ) -> tuple[ndarray, ndarray, ndarray, ndarray]:
-    """The shortest least-squares solution, its squared residuals, the rank and singular values."""
+    """The shortest x that makes the Euclidean norm of `a @ x - b` least.
+
+    Parameters
+    ----------
+    a : array_like
+        One matrix, of shape (M, N).
+    b : array_like
+        Of shape (M,), or (M, K) for K problems.
+    rcond : float, optional
+        Singular values up to this times the largest count as zero. By default it is `max(M, N)`
+        times float64's epsilon, and outside (0, 1) it is half that epsilon.
+
+    Returns
+    -------
+    x : ndarray
+        Of shape (N,) or (N, K).
+    residuals : ndarray
+        The sum of squared residuals of each problem; empty unless M > N and the rank is N.
+    rank : ndarray
+        0-d, of int32.
+    s : ndarray
+        The singular values of `a`, descending.
+
+    Raises
+    ------
+    LinAlgError
+        If the shapes do not fit, or `a` holds NaN or an infinity.
+    """
     a, b = inexact(a, b)
     sides = b[:, None] if b.ndim == 1 else b
     for x in (a, sides):
@@ -105,7 +180,7 @@ def lstsq(
         rcond = _default_rtol(a, FLOAT64)
     elif not 0 < rcond < 1:  # which LAPACK takes to mean the unit roundoff
         rcond = float(np.finfo(FLOAT64).eps) / 2
-    # Near one, no sum over the rows can overflow.
+    # The operands are scaled to near one, so that no sum over the rows can overflow.
     a, a_scale = normalized(widened(a), (0, 1))
     sides, b_scale = normalized(as_type(sides, a.dtype), (0,))
     solution, rank, values = _least_squares(a, sides, rcond)
@@ -125,14 +200,14 @@ def lstsq(
 def _least_squares(a: ndarray, b: ndarray, rcond: float) -> tuple[ndarray, ndarray, ndarray]:
     """The solution, the rank and the singular values."""
     factors = u, values, vh = svd(a, full_matrices=False)
-    kept = _significant(values, rcond)
+    significant = _significant(values, rcond)
     if is_single(a):
-        kept = kept & _above_rounding(a, factors)
+        significant = significant & _above_rounding(a, factors)
 
     def solved(b: ndarray) -> ndarray:
-        return adjoint(vh) @ maps.where(kept[:, None], adjoint(u) @ b / values[:, None], 0)
+        return adjoint(vh) @ maps.where(significant[:, None], adjoint(u) @ b / values[:, None], 0)
 
     solution = solved(b)
     if is_single(a):  # the small coefficient of a long column has the error of the largest one
         solution = solution + solved(b - a @ solution)
-    return solution, primitives.as_scalar(reduce("sum", kept, None, INT32)), values
+    return solution, primitives.as_scalar(reduce("sum", significant, None, INT32)), values

@@ -38,6 +38,8 @@ _SINGULAR = "Singular matrix"
 
 
 class SlogdetResult(NamedTuple):
+    """What `slogdet` returns. The determinant is `sign * exp(logabsdet)`."""
+
     sign: ndarray
     logabsdet: ndarray
 
@@ -53,20 +55,49 @@ def solve_unchecked(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
 
 def _is_doubtful(a: ndarray, b: ndarray, upper: ndarray, solution: ndarray) -> bool:
     """Whether elimination in single precision may have lost much of the solution."""
-    evaluate(solution)  # the device works while the test is recorded
+    evaluate(solution)  # the device solves while the host records the tests
     (i, j), pivots = indices(upper), abs(diagonal(upper))
     # A pivot has cancelled, or has left the range.
     sound = (i > j) | (pivots > abs(upper) * CANCELLATION + smallest_safe_square(upper))
     # The terms of `a @ solution` cancel, which can happen without any small pivot.
-    shares = primitives.reshaped(pivots, (*solution.shape[:-1], 1)) * CANCELLATION
-    modest = abs(solution) * shares <= along("max", abs(b), b.ndim - 2)
+    thresholds = primitives.reshaped(pivots, (*solution.shape[:-1], 1)) * CANCELLATION
+    modest = abs(solution) * thresholds <= along("max", abs(b), b.ndim - 2)
     # A small row has been swamped by the large ones that were subtracted from it.
-    level = shares.mT <= along("max", abs(a), a.ndim - 1)
+    level = thresholds.mT <= along("max", abs(a), a.ndim - 1)
     return not host.read_back(reduce("all", sound & stacked(level)) & reduce("all", modest))
 
 
 def solve(a: ArrayLike, b: ArrayLike) -> ndarray:
-    """The x for which `a @ x` is `b`, where `b` is one vector or a stack of matrices."""
+    """The x for which `a @ x` is `b`, by elimination with partial pivoting.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+    b : array_like
+        One vector of shape (M,), or matrices of shape (..., M, K) that broadcast with `a`.
+
+    Returns
+    -------
+    ndarray
+        Of shape (..., M) or (..., M, K).
+
+    Raises
+    ------
+    LinAlgError
+        If a pivot is exactly zero. Rounding decides that, so a singular matrix may give huge
+        elements here and raise in NumPy, or the other way round.
+
+    Notes
+    -----
+    float32 is computed in float32 unless that would lose much of the result; NumPy always uses
+    float64 inside. The call waits for the device, to see whether it has to raise.
+
+    Examples
+    --------
+    >>> np.linalg.solve([[2, 1], [1, 3]], [4, 7]).round(3).tolist()
+    [1.0, 2.0]
+    """
     a, b = inexact(a, b)
     check_matrices(a, square=True)
     sides = b[:, None] if b.ndim == 1 else b
@@ -86,7 +117,34 @@ def solve(a: ArrayLike, b: ArrayLike) -> ndarray:
 
 
 def inv(a: ArrayLike) -> ndarray:
-    """The inverses of square matrices."""
+    """The inverses of square matrices.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+
+    Returns
+    -------
+    ndarray
+        Of the shape of `a`.
+
+    Raises
+    ------
+    LinAlgError
+        If a pivot is exactly zero. Rounding decides that, so a singular matrix may give huge
+        elements here and raise in NumPy, or the other way round.
+
+    Notes
+    -----
+    float32 is computed in float32 unless that would lose much of the result; NumPy always uses
+    float64 inside. The call waits for the device, to see whether it has to raise.
+
+    Examples
+    --------
+    >>> np.linalg.inv([[2, 1], [1, 1]]).round(3).tolist()
+    [[1.0, -1.0], [-1.0, 2.0]]
+    """
     a = matrices(a, square=True)
     return solve(a, identity(a, a.shape[-2:]))
 
@@ -104,7 +162,19 @@ def _sign_and_logarithms(pivots: ndarray) -> tuple[ndarray, ndarray]:
 
 
 def slogdet(a: ArrayLike) -> SlogdetResult:
-    """The sign of the determinant, and the natural logarithm of its magnitude."""
+    """Determinants as signs and logarithms, which stay in range where `det` does not.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+
+    Returns
+    -------
+    SlogdetResult
+        The `sign`, which has magnitude one, and `logabsdet`, the natural logarithm of the
+        magnitude, both without the last two axes. A zero determinant gives 0 and -inf.
+    """
     a = matrices(a, square=True)
     sign, logarithms = _sign_and_logarithms(_pivots(a))
     logarithm = as_type(reduce("sum", logarithms, [sign.ndim]), real_dtype(a.dtype))
@@ -112,7 +182,23 @@ def slogdet(a: ArrayLike) -> SlogdetResult:
 
 
 def det(a: ArrayLike) -> ndarray:
-    """The determinants of square matrices."""
+    """The determinants of square matrices.
+
+    Parameters
+    ----------
+    a : array_like
+        Square matrices, of shape (..., M, M). Integers become floats, and float16 is refused.
+
+    Returns
+    -------
+    ndarray
+        Without the last two axes.
+
+    Examples
+    --------
+    >>> round(float(np.linalg.det([[3, 1], [2, 4]])), 3)
+    10.0
+    """
     a = matrices(a, square=True)
     pivots = _pivots(a)
     sign, logarithms = _sign_and_logarithms(pivots)
@@ -125,7 +211,27 @@ def det(a: ArrayLike) -> ndarray:
 
 
 def tensorsolve(a: ArrayLike, b: ArrayLike, axes: Sequence[int] | None = None) -> ndarray:
-    """The x for which `tensordot(a, x, x.ndim)` is `b`, once `axes` of `a` are moved last."""
+    """The x for which `tensordot(a, x, x.ndim)` is `b`.
+
+    Parameters
+    ----------
+    a : array_like
+        Of shape `b.shape + x.shape`, where both have as many elements.
+    b : array_like
+        The right-hand side.
+    axes : sequence of int, optional
+        Axes of `a` that are moved to its end first.
+
+    Returns
+    -------
+    ndarray
+        Of shape `a.shape[b.ndim:]`, after that move.
+
+    Raises
+    ------
+    LinAlgError
+        If the system is not square, or is singular as in `solve`.
+    """
     a, b = convert.as_arrays(a, b)
     if axes is not None:
         moved = as_axes(axes, a.ndim)
@@ -139,7 +245,25 @@ def tensorsolve(a: ArrayLike, b: ArrayLike, axes: Sequence[int] | None = None) -
 
 
 def tensorinv(a: ArrayLike, ind: int = 2) -> ndarray:
-    """The inverse of `a` under `tensordot` over its first `ind` axes."""
+    """The inverse of an array under `tensordot`.
+
+    Parameters
+    ----------
+    a : array_like
+        Its first `ind` axes hold as many elements as the others.
+    ind : int
+        How many axes count as rows; at least 1.
+
+    Returns
+    -------
+    ndarray
+        Of shape `a.shape[ind:] + a.shape[:ind]`.
+
+    Raises
+    ------
+    LinAlgError
+        If the array is not square in that sense, or is singular as in `inv`.
+    """
     a = convert.as_array(a)
     if operator.index(ind) <= 0:
         raise ValueError("Invalid ind argument.")

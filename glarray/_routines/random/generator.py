@@ -13,7 +13,20 @@ from glarray._routines.random.stream import Draws, Stream
 
 
 class Generator(Sampling):
-    """A source of random arrays. It takes the same seeds as `default_rng`."""
+    """A source of random arrays, which are made on the device by Philox4x32-10.
+
+    Parameters
+    ----------
+    seed : int, sequence of int, SeedSequence or generator, optional
+        Integers are not negative. One of NumPy's generators supplies 128 bits. By default the
+        operating system does.
+
+    Notes
+    -----
+    A seed does not give NumPy's numbers. Each call is a new draw, so `random(2)` is not two calls
+    of `random()`. A parameter that is on the device is checked there, with a readback for each
+    condition. There is no `bit_generator`.
+    """
 
     __module__ = "glarray.random"
 
@@ -24,7 +37,18 @@ class Generator(Sampling):
         return "Generator(Philox4x32-10)"
 
     def spawn(self, n_children: int) -> list["Generator"]:
-        """New generators that are independent of this one and of each other."""
+        """New generators that are independent of this one and of each other.
+
+        Parameters
+        ----------
+        n_children : int
+            How many.
+
+        Returns
+        -------
+        list of Generator
+            Different ones at each call.
+        """
         return [Generator(seeds) for seeds in self._stream.spawn(n_children)]
 
     def _fill(
@@ -49,13 +73,49 @@ class Generator(Sampling):
     def random(
         self, size: Size = None, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
-        """Uniform floats in [0, 1)."""
+        """Uniform floats in [0, 1), of 53 random bits or 24 for float32.
+
+        Parameters
+        ----------
+        size : int or tuple of int, optional
+            The result's shape; by default 0-d.
+        dtype : {float64, float32}, optional
+            By default float64, or float32 on a device without it.
+        out : ndarray, optional
+            An array of that dtype to fill, whose shape then stands for `size`.
+
+        Returns
+        -------
+        ndarray
+            The samples, or `out`.
+
+        Examples
+        --------
+        >>> x = np.random.default_rng(0).random(100)
+        >>> bool(np.all((0 <= x) & (x < 1)))
+        True
+        """
         return self._fill(Draws.uniform, size, dtype, out)
 
     def standard_normal(
         self, size: Size = None, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
-        """Samples from the normal distribution with mean 0 and variance 1."""
+        """Samples from the normal distribution with mean 0 and variance 1.
+
+        Parameters
+        ----------
+        size : int or tuple of int, optional
+            The result's shape; by default 0-d.
+        dtype : {float64, float32}, optional
+            By default float64, or float32 on a device without it.
+        out : ndarray, optional
+            An array of that dtype to fill, whose shape then stands for `size`.
+
+        Returns
+        -------
+        ndarray
+            The samples, or `out`.
+        """
         return self._fill(Draws.normal, size, dtype, out)
 
     def standard_exponential(
@@ -65,7 +125,24 @@ class Generator(Sampling):
         method: str = "zig",
         out: ndarray | None = None,
     ) -> ndarray:
-        """Samples from the exponential distribution with mean 1. Both methods invert its CDF."""
+        """Samples from the exponential distribution with mean 1.
+
+        Parameters
+        ----------
+        size : int or tuple of int, optional
+            The result's shape; by default 0-d.
+        dtype : {float64, float32}, optional
+            By default float64, or float32 on a device without it.
+        method : {"zig", "inv"}
+            Both give the same samples, by inverting the distribution function.
+        out : ndarray, optional
+            An array of that dtype to fill, whose shape then stands for `size`.
+
+        Returns
+        -------
+        ndarray
+            The samples, or `out`.
+        """
         if method not in ("zig", "inv"):
             raise ValueError(f"method must be 'zig' or 'inv', not {method!r}")
         return self._fill(Draws.exponential, size, dtype, out)
@@ -77,7 +154,24 @@ class Generator(Sampling):
         dtype: DTypeLike = None,
         out: ndarray | None = None,
     ) -> ndarray:
-        """Samples from a gamma distribution with scale 1."""
+        """Samples from a gamma distribution with scale 1.
+
+        Parameters
+        ----------
+        shape : array_like
+            The shape parameter, which is also the mean; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+        dtype : {float64, float32}, optional
+            By default float64, or float32 on a device without it.
+        out : ndarray, optional
+            An array of that dtype to fill, whose shape then stands for `size`.
+
+        Returns
+        -------
+        ndarray
+            The samples, or `out`.
+        """
         return self._fill(Draws.gamma, size, dtype, out, non_negative("shape", shape))
 
     def integers(
@@ -88,7 +182,31 @@ class Generator(Sampling):
         dtype: DTypeLike = INT64,
         endpoint: bool = False,
     ) -> ndarray:
-        """Uniform integers in [low, high), or in [0, low) without `high`."""
+        """Uniform integers in [low, high).
+
+        Parameters
+        ----------
+        low, high : array_like of int
+            The bounds, which `dtype` has to hold, except for the one that is left out of the range.
+            Without `high`, they are 0 and `low`.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+        dtype : dtype
+            An integer type, or bool.
+        endpoint : bool
+            Whether the range includes `high`.
+
+        Returns
+        -------
+        ndarray
+            Of that dtype.
+
+        Examples
+        --------
+        >>> dice = np.random.default_rng(0).integers(1, 6, size=10, endpoint=True)
+        >>> dice.shape, dice.dtype
+        ((10,), dtype('int64'))
+        """
         return self._integers(low, high, size, dtype, endpoint)
 
     def choice(
@@ -100,21 +218,82 @@ class Generator(Sampling):
         axis: int = 0,
         shuffle: bool = True,
     ) -> ndarray:
-        """A sample of an array or of `arange(a)`. `shuffle=False` lets it be in any order."""
+        """A random sample of an array's slices along an axis.
+
+        Parameters
+        ----------
+        a : array_like or int
+            The population. An integer stands for `arange(a)`.
+        size : int or tuple of int, optional
+            The shape of the sample; by default a single pick.
+        replace : bool
+            Whether one may be picked more than once.
+        p : array_like, optional
+            The chance of each, adding up to one; by default all are equal.
+        axis : int
+            The axis to pick along.
+        shuffle : bool
+            False permits any order. The sample is in random order either way.
+
+        Returns
+        -------
+        ndarray
+            A copy, with the axes of `size` in place of `axis`.
+        """
         return self._choice(a, size, replace, p, axis)
 
     def permutation(self, x: ArrayLike, axis: int = 0) -> ndarray:
-        """A copy of an array with its slices along an axis reordered, or `arange(x)` reordered."""
+        """An array's slices along an axis, in random order.
+
+        Parameters
+        ----------
+        x : array_like or int
+            An integer stands for `arange(x)`.
+        axis : int
+            The axis to reorder.
+
+        Returns
+        -------
+        ndarray
+            A copy, of the same shape and dtype.
+        """
         return self._permutation(x, axis)
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
-        """Reorder an array's slices along an axis, or a list's items, in place."""
+        """Put an array's slices along an axis, or a list's items, in random order in place.
+
+        Parameters
+        ----------
+        x : ndarray, numpy.ndarray or mutable sequence
+            What to reorder.
+        axis : int
+            The axis to reorder. For a sequence it has to be 0.
+
+        Notes
+        -----
+        For a list or a NumPy array, the permutation is downloaded.
+        """
         self._shuffle(x, axis)
 
     def permuted(
         self, x: ArrayLike, *, axis: int | None = None, out: ndarray | None = None
     ) -> ndarray:
-        """An array with each line along an axis reordered by itself, or with all reordered."""
+        """An array with each line along an axis in a random order of its own.
+
+        Parameters
+        ----------
+        x : array_like
+            What to reorder.
+        axis : int, optional
+            By default all the elements are reordered together.
+        out : ndarray, optional
+            Receives the result. It may be `x`.
+
+        Returns
+        -------
+        ndarray
+            A copy of the same shape, or `out`.
+        """
         x = convert.as_array(x)
         if out is not None and out.shape != x.shape:
             raise ValueError("out must have the same shape as x")
@@ -129,5 +308,27 @@ class Generator(Sampling):
 
 
 def default_rng(seed: Any = None) -> Generator:
-    """A generator seeded by integers, a `SeedSequence`, one of NumPy's generators, or the OS."""
+    """A generator of random arrays.
+
+    Parameters
+    ----------
+    seed : int, sequence of int, SeedSequence or generator, optional
+        Integers are not negative. One of NumPy's generators supplies 128 bits. By default the
+        operating system does.
+
+    Returns
+    -------
+    Generator
+        A new one, or `seed` itself if that is a glarray `Generator`.
+
+    Notes
+    -----
+    A seed does not give NumPy's numbers. For those, draw with NumPy and call `asarray`.
+
+    Examples
+    --------
+    >>> a, b = (np.random.default_rng(7).random(3) for _ in range(2))
+    >>> a.tolist() == b.tolist()
+    True
+    """
     return seed if isinstance(seed, Generator) else Generator(seed)

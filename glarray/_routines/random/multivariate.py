@@ -26,7 +26,20 @@ def _along_last(name: str, x: ndarray) -> ndarray:
 
 class Multivariate(Univariate):
     def dirichlet(self, alpha: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from a Dirichlet distribution, along a new last axis."""
+        """Samples from a Dirichlet distribution: vectors that add up to one.
+
+        Parameters
+        ----------
+        alpha : array_like
+            A vector of K concentrations, none negative.
+        size : int or tuple of int, optional
+            The shape of the stack of vectors; by default there is one.
+
+        Returns
+        -------
+        ndarray
+            Floats of shape (*size, K).
+        """
         alpha = convert.as_array(non_negative("alpha", alpha))
         if alpha.ndim != 1:
             raise ValueError(f"alpha must have one dimension, not {alpha.ndim}")
@@ -37,7 +50,23 @@ class Multivariate(Univariate):
         return maps.where(alpha == 0, 0, weights / _along_last("sum", weights))
 
     def multinomial(self, n: ArrayLike, pvals: ArrayLike, size: Size = None) -> ndarray:
-        """How often each outcome occurs in `n` trials. The last takes what probability is left."""
+        """Samples of how often each of K outcomes occurs in `n` trials.
+
+        Parameters
+        ----------
+        n : array_like of int
+            Not negative.
+        pvals : array_like
+            The chances, of shape (..., K). The last outcome takes whatever the others leave.
+        size : int or tuple of int, optional
+            The shape of the stack of vectors, to which `n` and the leading axes of `pvals`
+            broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of int64, with the shape (*size, K).
+        """
         n, pvals = trials(n), probability("pvals", pvals)
         if not pvals.ndim or not pvals.shape[-1]:
             raise ValueError("pvals must have at least 1 dimension, and a last one longer than 0")
@@ -58,8 +87,8 @@ class Multivariate(Univariate):
         counts = n[..., None] + primitives.constant(0, n.dtype, (*shape, 1), n.device)
         parents = levels.pop()
         for children in reversed(levels):
-            share = maps.where(parents > 0, children[..., ::2] / parents, 0)
-            left = self._draws(counts.shape, counts).binomial(counts, share)
+            chance = maps.where(parents > 0, children[..., ::2] / parents, 0)
+            left = self._draws(counts.shape, counts).binomial(counts, chance)
             pairs = stack([left, counts - left], axis=-1)
             counts, parents = primitives.reshaped(pairs, (*shape, children.shape[-1])), children
         return primitives.copied(counts[..., :outcomes])
@@ -74,7 +103,29 @@ class Multivariate(Univariate):
         *,
         method: str = "svd",
     ) -> ndarray:
-        """Samples from a multivariate normal distribution, along a new last axis."""
+        """Samples from a multivariate normal distribution.
+
+        Parameters
+        ----------
+        mean : array_like
+            Of shape (N,).
+        cov : array_like
+            The covariance, of shape (N, N): symmetric and positive-semidefinite.
+        size : int or tuple of int, optional
+            The shape of the stack of vectors; by default there is one.
+        check_valid : {"warn", "raise", "ignore"}
+            What to do if `cov` is not. The check costs a readback.
+        tol : float
+            The check's absolute and relative tolerance.
+        method : {"svd", "eigh", "cholesky"}
+            How `cov` is factored. The first two both use `eigh`. The last is quicker, and raises
+            `LinAlgError` unless `cov` is positive definite.
+
+        Returns
+        -------
+        ndarray
+            Floats of shape (*size, N).
+        """
         if method not in ("svd", "eigh", "cholesky"):
             raise ValueError("method must be one of {'eigh', 'svd', 'cholesky'}")
         if check_valid not in ("warn", "raise", "ignore"):

@@ -55,7 +55,18 @@ def _weights(p: ArrayLike, population: int) -> Parameter:
 
 class Sampling(Multivariate):
     def bytes(self, length: int) -> bytes:
-        """Random bytes, which are downloaded."""
+        """Random bytes, which are made on the device and downloaded.
+
+        Parameters
+        ----------
+        length : int
+            How many; not negative.
+
+        Returns
+        -------
+        bytes
+            Of that length.
+        """
         if operator.index(length) < 0:
             raise ValueError("length must not be negative")
         return host.to_host(self._draws(-(-length // 8)).bits()).tobytes()[:length]
@@ -118,7 +129,7 @@ class Sampling(Multivariate):
 
     def _weighted(self, p: ndarray, count: int, replace: bool) -> ndarray:
         if not replace:
-            # The order in which clocks ring, when each waits an exponential time at its own rate.
+            # Sorting exponential waiting times with rates `p` is the same as drawing one at a time.
             times = maps.where(p > 0, self._on(p.device, p.size).exponential() / p, math.inf)
             return primitives.copied(argsort(times)[:count])
         # As integers the running totals are exact, so a weight of zero is never picked.
@@ -131,8 +142,8 @@ class Sampling(Multivariate):
         tries = 2 * count + 64
         if population < 4 * tries:
             return primitives.copied(self._order(device, (population,))[:count])
-        # The first different ones among more than enough, so that the work does not grow with the
-        # population. Until there are enough, less than one try in eight is a repeat.
+        # Draw with replacement and keep the first distinct indices, so that the work does not grow
+        # with the population. Until there are enough, less than one try in eight is a repeat.
         picks = primitives.cast(self._on(device, tries).up_to(population - 1), INT64)
         order = argsort(picks, stable=True)
         ascending = along(picks, order, 0)

@@ -91,7 +91,20 @@ class Univariate:
         return primitives.as_scalar(primitives.cast(offsets + low, dtype))
 
     def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from the uniform distribution over [low, high)."""
+        """Samples from the uniform distribution over [low, high).
+
+        Parameters
+        ----------
+        low, high : array_like
+            The bounds, a finite distance apart. Only `RandomState` lets `high` be the lower.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         low = real(low)
         with np.errstate(over="ignore", invalid="ignore"):
             width = real(high) - low
@@ -104,26 +117,98 @@ class Univariate:
         refuse(width < 0, "high - low < 0")
 
     def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a normal distribution."""
+        """Samples from a normal distribution.
+
+        Parameters
+        ----------
+        loc : array_like
+            The mean.
+        scale : array_like
+            The standard deviation; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+
+        Examples
+        --------
+        >>> np.random.default_rng(0).normal([0, 10], 2, size=(5, 2)).shape
+        (5, 2)
+        """
         return self._sample(size, Draws.normal, real(loc), non_negative("scale", scale))
 
     def lognormal(
         self, mean: ArrayLike = 0.0, sigma: ArrayLike = 1.0, size: Size = None
     ) -> ndarray:
-        """Samples whose logarithm is normal."""
+        """Samples whose logarithm is normal.
+
+        Parameters
+        ----------
+        mean, sigma : array_like
+            The mean and the standard deviation of the logarithm. `sigma` is not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return _exp(self._sample(size, Draws.normal, real(mean), non_negative("sigma", sigma)))
 
     def exponential(self, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from an exponential distribution with mean `scale`."""
+        """Samples from an exponential distribution.
+
+        Parameters
+        ----------
+        scale : array_like
+            The mean, which is one over the rate; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return self._sample(size, Draws.exponential, non_negative("scale", scale))
 
     def gamma(self, shape: ArrayLike, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a gamma distribution."""
+        """Samples from a gamma distribution, whose mean is `shape * scale`.
+
+        Parameters
+        ----------
+        shape, scale : array_like
+            Not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         shape, scale = non_negative("shape", shape), non_negative("scale", scale)
         return self._sample(size, lambda draws, k, scale: draws.gamma(k) * scale, shape, scale)
 
     def beta(self, a: ArrayLike, b: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from a beta distribution."""
+        """Samples in [0, 1] from a beta distribution, whose mean is `a / (a + b)`.
+
+        Parameters
+        ----------
+        a, b : array_like
+            Positive.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
 
         def formula(draws: Draws, a: ndarray, b: ndarray) -> ndarray:
             return 1 / (1 + _exp(log_gamma_variate(draws, b) - log_gamma_variate(draws, a)))
@@ -131,11 +216,37 @@ class Univariate:
         return self._sample(size, formula, positive("a", a), positive("b", b))
 
     def chisquare(self, df: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from a chi-squared distribution."""
+        """Samples from a chi-squared distribution.
+
+        Parameters
+        ----------
+        df : array_like
+            The degrees of freedom; positive.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return self._sample(size, Draws.gamma, positive("df", df) / 2) * 2
 
     def standard_t(self, df: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from Student's t distribution."""
+        """Samples from Student's t distribution.
+
+        Parameters
+        ----------
+        df : array_like
+            The degrees of freedom; positive.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
 
         def formula(draws: Draws, half: ndarray) -> ndarray:
             return draws.normal() * maps.unary("sqrt", half / draws.gamma(half))
@@ -143,7 +254,20 @@ class Univariate:
         return self._sample(size, formula, positive("df", df) / 2)
 
     def f(self, dfnum: ArrayLike, dfden: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from an F distribution."""
+        """Samples from an F distribution, that of the ratio of two estimates of one variance.
+
+        Parameters
+        ----------
+        dfnum, dfden : array_like
+            The degrees of freedom of the numerator and of the denominator; positive.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
 
         def formula(draws: Draws, above: ndarray, below: ndarray) -> ndarray:
             return draws.gamma(above / 2) * below / (draws.gamma(below / 2) * above)
@@ -157,28 +281,110 @@ class Univariate:
         return standard(self._draws(size, loc, scale)) * scale + loc
 
     def laplace(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a Laplace, or double exponential, distribution."""
+        """Samples whose density is in proportion to `exp(-abs(x - loc) / scale)`.
+
+        Parameters
+        ----------
+        loc : array_like
+            The mode.
+        scale : array_like
+            The spread; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return self._shifted(lambda d: d.exponential() - d.exponential(), loc, scale, size)
 
     def logistic(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a logistic distribution."""
+        """Samples whose distribution function is `1 / (1 + exp((loc - x) / scale))`.
+
+        Parameters
+        ----------
+        loc : array_like
+            The mode.
+        scale : array_like
+            The spread; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return self._shifted(lambda d: _log(_nonzero(d) / _nonzero(d)), loc, scale, size)
 
     def gumbel(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a Gumbel distribution."""
+        """Samples whose distribution function is `exp(-exp((loc - x) / scale))`.
+
+        Parameters
+        ----------
+        loc : array_like
+            The mode.
+        scale : array_like
+            The spread; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return self._shifted(lambda draws: -_log(_nonzero(draws)), loc, scale, size)
 
     def standard_cauchy(self, size: Size = None) -> ndarray:
-        """Samples from a Cauchy distribution with mode 0 and scale 1."""
+        """Samples from a Cauchy distribution with mode 0 and scale 1.
+
+        Parameters
+        ----------
+        size : int or tuple of int, optional
+            The result's shape; by default 0-d.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return maps.unary("tan", self._draws(size).uniform(-math.pi / 2, math.pi))
 
     def rayleigh(self, scale: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a Rayleigh distribution."""
+        """Samples of the length of a vector of two independent normal components.
+
+        Parameters
+        ----------
+        scale : array_like
+            The standard deviation of each component; not negative.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         scale = non_negative("scale", scale)
         return maps.unary("sqrt", self._draws(size, scale).exponential(2.0)) * scale
 
     def weibull(self, a: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from a Weibull distribution."""
+        """Samples whose distribution function is `1 - exp(-x ** a)`.
+
+        Parameters
+        ----------
+        a : array_like
+            The shape parameter; not negative. Zero gives zeros.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
 
         def formula(draws: Draws, a: ndarray) -> ndarray:
             return primitives.as_scalar(maps.where(a == 0, 0, _exp(_log(draws.exponential()) / a)))
@@ -186,17 +392,56 @@ class Univariate:
         return self._sample(size, formula, non_negative("a", a))
 
     def pareto(self, a: ArrayLike, size: Size = None) -> ndarray:
-        """Samples from a Pareto II, or Lomax, distribution."""
+        """Samples whose distribution function is `1 - (1 + x) ** -a`: Pareto II, or Lomax.
+
+        Parameters
+        ----------
+        a : array_like
+            The shape parameter; positive.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return maps.unary("expm1", self._sample(size, Draws.exponential, 1 / positive("a", a)))
 
     def power(self, a: ArrayLike, size: Size = None) -> ndarray:
-        """Samples in [0, 1] whose density is `a * x ** (a - 1)`."""
+        """Samples in [0, 1] whose density is `a * x ** (a - 1)`.
+
+        Parameters
+        ----------
+        a : array_like
+            Positive.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         return _exp(self._sample(size, Draws.exponential, -1 / positive("a", a)))
 
     def triangular(
         self, left: ArrayLike, mode: ArrayLike, right: ArrayLike, size: Size = None
     ) -> ndarray:
-        """Samples from a triangular distribution."""
+        """Samples whose density rises in a line from `left` to `mode`, and falls to `right`.
+
+        Parameters
+        ----------
+        left, mode, right : array_like
+            In ascending order. `mode` may equal one of the others.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of float64, or float32 on a device without it.
+        """
         left, mode, right = real(left), real(mode), real(right)
         refuse(left > mode, "left > mode")
         refuse(mode > right, "mode > right")
@@ -211,7 +456,20 @@ class Univariate:
         return self._sample(size, formula, left, mode, right)
 
     def geometric(self, p: ArrayLike, size: Size = None) -> ndarray:
-        """The number of trials up to and including the first success."""
+        """Samples of the number of trials up to and including the first success.
+
+        Parameters
+        ----------
+        p : array_like
+            The chance of success, in (0, 1].
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of int64.
+        """
 
         def formula(draws: Draws, p: ndarray) -> ndarray:
             return maps.unary("floor", draws.exponential() / -maps.unary("log1p", -p)) + 1
@@ -219,17 +477,60 @@ class Univariate:
         return _as_count(self._sample(size, formula, probability("p", p, zero=False)))
 
     def poisson(self, lam: ArrayLike = 1.0, size: Size = None) -> ndarray:
-        """Samples from a Poisson distribution."""
+        """Samples from a Poisson distribution.
+
+        Parameters
+        ----------
+        lam : array_like
+            The mean, from zero to just under 2^63.
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of int64.
+        """
         lam = real(lam)
         refuse(~((lam >= 0) & (lam <= _LARGEST_MEAN)), "lam < 0, lam is NaN or lam value too large")
         return _as_count(self._sample(size, Draws.poisson, lam))
 
     def binomial(self, n: ArrayLike, p: ArrayLike, size: Size = None) -> ndarray:
-        """The number of successes in `n` trials."""
+        """Samples of the number of successes in `n` trials.
+
+        Parameters
+        ----------
+        n : array_like of int
+            Not negative.
+        p : array_like
+            The chance of success, in [0, 1].
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of int64.
+        """
         return self._sample(size, Draws.binomial, trials(n), probability("p", p))
 
     def negative_binomial(self, n: ArrayLike, p: ArrayLike, size: Size = None) -> ndarray:
-        """The number of failures before the `n`th success."""
+        """Samples of the number of failures before the `n`th success.
+
+        Parameters
+        ----------
+        n : array_like
+            Positive, and not necessarily whole.
+        p : array_like
+            The chance of success, in (0, 1].
+        size : int or tuple of int, optional
+            The result's shape, to which the parameters broadcast; by default their common shape.
+
+        Returns
+        -------
+        ndarray
+            Of int64.
+        """
         n, p = real(n), probability("p", p, zero=False)
         refuse(~(n > 0), "n <= 0 or n is NaN")
         odds = (1 - p) / p
