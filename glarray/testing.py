@@ -1,4 +1,8 @@
-"""NumPy's assertions. They download the arrays that they are given."""
+"""NumPy's assertions, for glarray arrays.
+
+Each downloads the arrays among its arguments, those in lists, tuples and dicts too, and calls the
+function of its name in `numpy.testing`. So it has that function's parameters, and shows its help.
+"""
 
 import functools
 from collections.abc import Callable
@@ -49,7 +53,7 @@ def _downloading(assertion: Callable[_Arguments, _Result]) -> Callable[_Argument
         __tracebackhide__ = True  # pytest then points at the caller's line
         return assertion(*_on_host(args), **_on_host(kwargs))
 
-    call.__module__ = __name__  # in place of NumPy's, under which it could not be pickled
+    call.__module__ = __name__  # `wraps` copied NumPy's, where pickle finds another function
     return call
 
 

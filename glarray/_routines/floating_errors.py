@@ -15,7 +15,24 @@ def _check_treatments(*treatments: Any) -> None:
 
 
 def errstate(**treatments: Any) -> np.errstate:
-    """`numpy.errstate`, for "ignore" and "warn". Work on the device never warns."""
+    """A context in which NumPy treats floating-point errors in a given way.
+
+    Parameters
+    ----------
+    **treatments : {"ignore", "warn"}
+        By kind of error: `divide`, `over`, `under`, `invalid`, or `all` for those not named.
+
+    Returns
+    -------
+    numpy.errstate
+        A context manager, which is also a decorator.
+
+    Notes
+    -----
+    Only NumPy's work on the host is affected: work on the device never warns. "raise", "call",
+    "log" and "print" raise `ValueError`, since a GPU reports no errors. Test the result with
+    `isfinite` instead.
+    """
     _check_treatments(*treatments.values())
     return np.errstate(**treatments)
 
@@ -23,6 +40,26 @@ def errstate(**treatments: Any) -> np.errstate:
 def seterr(
     all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None
 ) -> Any:
-    """`numpy.seterr`, for "ignore" and "warn". Work on the device never warns."""
+    """Set how NumPy treats floating-point errors from now on.
+
+    Parameters
+    ----------
+    all : {"ignore", "warn"}, optional
+        The treatment of each kind that is not named.
+    divide, over, under, invalid : {"ignore", "warn"}, optional
+        The treatment of division by zero, overflow, underflow and invalid operations. By default
+        each stays as it is.
+
+    Returns
+    -------
+    dict
+        The earlier treatments, by kind.
+
+    Notes
+    -----
+    Only NumPy's work on the host is affected: work on the device never warns. "raise", "call",
+    "log" and "print" raise `ValueError`, since a GPU reports no errors. Test the result with
+    `isfinite` instead.
+    """
     _check_treatments(all, divide, over, under, invalid)
     return np.seterr(all, divide, over, under, invalid)

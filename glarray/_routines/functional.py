@@ -21,7 +21,28 @@ from glarray._routines.manipulation.transposing import moveaxis
 def apply_along_axis(
     func1d: Callable[..., ArrayLike], axis: int, arr: ArrayLike, *args: Any, **kwargs: Any
 ) -> ndarray:
-    """Call a function on each line along an axis. The axes of its result replace that axis."""
+    """Call a function on each line of an array along an axis.
+
+    Parameters
+    ----------
+    func1d : callable
+        Takes a vector, and returns a number or an array, of the same shape each time.
+    axis : int
+        The axis that the lines run along.
+    arr : array_like
+        The array. No other axis may be empty.
+    *args, **kwargs
+        Passed on to `func1d`.
+
+    Returns
+    -------
+    ndarray
+        The results, in the dtype of the first, with their axes in place of `axis`.
+
+    Notes
+    -----
+    This is a Python loop with a call for each line. A function that takes `axis` is much faster.
+    """
     x = convert.as_array(arr)
     axis = as_axis(axis, x.ndim)
     lines = moveaxis(x, axis, -1)
@@ -38,7 +59,22 @@ def apply_along_axis(
 
 
 def apply_over_axes(func: Callable[[ndarray, int], ArrayLike], a: ArrayLike, axes: Axes) -> ndarray:
-    """Call `func(a, axis)` for each axis in turn, putting back any axis that it removes."""
+    """Apply a reduction along several axes, one after another.
+
+    Parameters
+    ----------
+    func : callable
+        Called as `func(a, axis)`. It may keep that axis or remove it.
+    a : array_like
+        The array for the first call. Each later call gets the result of the one before.
+    axes : int or sequence of int
+        The axes, in order.
+
+    Returns
+    -------
+    ndarray
+        With as many axes as `a`: one that `func` removes is put back with length one.
+    """
     x = convert.as_array(a)
     for given in as_integers(axes):
         axis = as_axis(given, x.ndim)
@@ -52,7 +88,29 @@ def apply_over_axes(func: Callable[[ndarray, int], ArrayLike], a: ArrayLike, axe
 def piecewise(
     x: ArrayLike, condlist: Any, funclist: Sequence[Any], *args: Any, **kw: Any
 ) -> ndarray:
-    """Each function or value applied where its condition holds. One more covers the rest."""
+    """A function that is defined by cases, evaluated at each element.
+
+    Parameters
+    ----------
+    x : array_like
+        Where to evaluate it.
+    condlist : array_like of bool, or a sequence of them
+        A mask of the shape of `x` for each case. Where several hold, the last one counts.
+    funclist : sequence of callables or numbers
+        For each case its value, or a function of the vector of elements that the mask picks. One
+        extra item covers the elements that no mask picks, which are otherwise 0.
+    *args, **kw
+        Passed on to each function.
+
+    Returns
+    -------
+    ndarray
+        With the shape and dtype of `x`.
+
+    Notes
+    -----
+    Each function makes the call wait, to read back how many elements it gets. `select` never waits.
+    """
     x = convert.as_array(x)
     conditions = asarray(condlist, BOOL, device=x.device)
     if not conditions.ndim or (conditions.ndim == 1 and x.ndim):
@@ -66,9 +124,9 @@ def piecewise(
             f"with {count} condition(s), either {count} or {count + 1} functions are expected"
         )
     result = zeros_like(x)
-    for mask, piece in zip(masks, funclist, strict=True):
-        if not callable(piece):
-            result[mask] = piece
+    for mask, case in zip(masks, funclist, strict=True):
+        if not callable(case):
+            result[mask] = case
         elif (chosen := x[mask]).size:
-            result[mask] = piece(chosen, *args, **kw)
+            result[mask] = case(chosen, *args, **kw)
     return result

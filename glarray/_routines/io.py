@@ -46,7 +46,28 @@ class _Archive(Mapping[str, ndarray]):
 
 
 def load(file: Any, mmap_mode: Any = None, *args: Any, **kwargs: Any) -> Any:
-    """`numpy.load`: an array from a `.npy` file, or a mapping of them from a `.npz` file."""
+    """Read an array from a `.npy` file, or open a `.npz` file of several.
+
+    Parameters
+    ----------
+    file : str, path or file
+        What glarray's or NumPy's `save`, `savez` or `savez_compressed` wrote.
+    mmap_mode : {None, "r", "c"}, optional
+        Whether NumPy maps the file to read it. The result is a copy either way.
+    *args, **kwargs
+        The other arguments of `numpy.load`, such as `allow_pickle`.
+
+    Returns
+    -------
+    ndarray or mapping
+        For `.npz`, a mapping from names to arrays, each read and uploaded when it is asked for. It
+        has `files` and `close`, and is a context manager.
+
+    Notes
+    -----
+    The modes "r+" and "w+" raise `ValueError`, since an array cannot write through to a file. Data
+    of a dtype that glarray lacks raises `TypeError`.
+    """
     if mmap_mode not in (None, "r", "c"):
         raise ValueError(f"mmap_mode {mmap_mode!r} writes to the file, which glarray cannot do")
     loaded = np.load(file, mmap_mode, *args, **kwargs)
@@ -56,12 +77,34 @@ def load(file: Any, mmap_mode: Any = None, *args: Any, **kwargs: Any) -> Any:
 
 
 def on_host(value: ArrayLike) -> np.ndarray:
-    """NumPy hands a call back to glarray if it is given one of our arrays."""
+    """A NumPy array to pass to NumPy, which would hand a call with a glarray array back to us."""
     return np.asanyarray(value)
 
 
 def save(file: Any, arr: ArrayLike, allow_pickle: bool = True) -> None:
-    """Write an array to a `.npy` file."""
+    """Write an array to a `.npy` file.
+
+    Parameters
+    ----------
+    file : str, path or file
+        Where to write. A name gets ".npy" added if it ends otherwise.
+    arr : array_like
+        The array to store.
+    allow_pickle : bool, default True
+        Whether NumPy may pickle arrays of objects. A glarray array never needs it.
+
+    Notes
+    -----
+    The array is downloaded, and NumPy writes the file.
+
+    Examples
+    --------
+    >>> import io
+    >>> file = io.BytesIO()
+    >>> np.save(file, np.array([1, 2, 3]))
+    >>> np.load(io.BytesIO(file.getvalue()))
+    array([1, 2, 3])
+    """
     np.save(file, on_host(arr), allow_pickle)
 
 
@@ -70,19 +113,66 @@ def _named(arrays: dict[str, ArrayLike]) -> dict[str, Any]:
 
 
 def savez(file: Any, *args: ArrayLike, allow_pickle: bool = True, **kwds: ArrayLike) -> None:
-    """Write several arrays to a `.npz` file."""
+    """Write several arrays to an uncompressed `.npz` file.
+
+    Parameters
+    ----------
+    file : str, path or file
+        Where to write. A name gets ".npz" added if it ends otherwise.
+    *args : array_like
+        Arrays that are stored as "arr_0", "arr_1" and so on.
+    allow_pickle : bool, default True
+        Whether NumPy may pickle arrays of objects. A glarray array never needs it.
+    **kwds : array_like
+        Arrays that are stored under their keywords.
+
+    Notes
+    -----
+    The arrays are downloaded, and NumPy writes the file.
+    """
     np.savez(file, *map(on_host, args), allow_pickle=allow_pickle, **_named(kwds))
 
 
 def savez_compressed(
     file: Any, *args: ArrayLike, allow_pickle: bool = True, **kwds: ArrayLike
 ) -> None:
-    """Write several arrays to a compressed `.npz` file."""
+    """Write several arrays to a compressed `.npz` file.
+
+    Parameters
+    ----------
+    file : str, path or file
+        Where to write. A name gets ".npz" added if it ends otherwise.
+    *args : array_like
+        Arrays that are stored as "arr_0", "arr_1" and so on.
+    allow_pickle : bool, default True
+        Whether NumPy may pickle arrays of objects. A glarray array never needs it.
+    **kwds : array_like
+        Arrays that are stored under their keywords.
+
+    Notes
+    -----
+    The arrays are downloaded, and NumPy writes the file.
+    """
     np.savez_compressed(file, *map(on_host, args), allow_pickle=allow_pickle, **_named(kwds))
 
 
 def savetxt(fname: Any, X: ArrayLike, *args: Any, **kwargs: Any) -> None:
-    """`numpy.savetxt`: write a vector or a matrix as text."""
+    """Write a vector or a matrix as text, with a line for each element or row.
+
+    Parameters
+    ----------
+    fname : str, path or file
+        Where to write. A file whose name ends in ".gz" is compressed.
+    X : array_like
+        One or two axes.
+    *args, **kwargs
+        The other arguments of `numpy.savetxt`: `fmt`, `delimiter`, `newline`, `header`, `footer`,
+        `comments` and `encoding`.
+
+    Notes
+    -----
+    The array is downloaded, and NumPy writes the file.
+    """
     np.savetxt(fname, on_host(X), *args, **kwargs)
 
 
@@ -92,12 +182,58 @@ def _read_as(dtype: DTypeLike) -> DType:
 
 
 def loadtxt(fname: Any, dtype: DTypeLike = float, *args: Any, **kwargs: Any) -> ndarray:
-    """`numpy.loadtxt`: read a table of numbers from text."""
+    """Read a table of numbers from text, with a row on each line.
+
+    Parameters
+    ----------
+    fname : str, path, file or iterable of str
+        The text. A file whose name ends in ".gz" or ".bz2" is decompressed.
+    dtype : dtype, default float
+        The result's dtype.
+    *args, **kwargs
+        The other arguments of `numpy.loadtxt`, such as `delimiter`, `skiprows`, `usecols`, `unpack`
+        and `ndmin`.
+
+    Returns
+    -------
+    ndarray
+        The table, without axes of length one unless `ndmin` keeps them.
+
+    Notes
+    -----
+    NumPy parses the text on the host. Dtypes of strings and records raise `TypeError`.
+
+    Examples
+    --------
+    >>> np.loadtxt(["1,2", "3,4"], dtype=int, delimiter=",").tolist()
+    [[1, 2], [3, 4]]
+    """
     return convert.as_array(np.loadtxt(fname, _read_as(dtype), *args, **kwargs))
 
 
 def genfromtxt(fname: Any, dtype: DTypeLike = float, *args: Any, **kwargs: Any) -> ndarray:
-    """`numpy.genfromtxt`: read a table of numbers, some of them missing, from text."""
+    """Read a table of numbers from text in which some may be missing.
+
+    Parameters
+    ----------
+    fname : str, path, file or iterable of str
+        The text. A file whose name ends in ".gz" or ".bz2" is decompressed.
+    dtype : dtype or None, default float
+        The result's dtype. None infers it, and all columns must then have the same.
+    *args, **kwargs
+        The other arguments of `numpy.genfromtxt`, such as `delimiter`, `skip_header`, `usecols`,
+        `missing_values` and `filling_values`.
+
+    Returns
+    -------
+    ndarray
+        The table. A missing float is NaN by default.
+
+    Notes
+    -----
+    NumPy parses the text on the host. `usemask=True`, and whatever gives strings or records, such
+    as `names`, raise `TypeError`.
+    """
     table = np.genfromtxt(fname, None if dtype is None else _read_as(dtype), *args, **kwargs)
     if isinstance(table, np.ma.MaskedArray):
         raise TypeError("glarray has no masked arrays; leave out usemask and use isnan")
@@ -107,12 +243,48 @@ def genfromtxt(fname: Any, dtype: DTypeLike = float, *args: Any, **kwargs: Any) 
 def fromfile(
     file: Any, dtype: DTypeLike = float, count: int = -1, sep: str = "", offset: int = 0
 ) -> ndarray:
-    """A vector from a file of raw data, or of text with the given separator."""
+    """Read a vector from a file of raw bytes, or of numbers as text.
+
+    Parameters
+    ----------
+    file : str, path or file
+        The file, which has no header to give a shape or dtype.
+    dtype : dtype, default float
+        The dtype of the elements. The other byte order is converted.
+    count : int, default -1
+        How many elements to read; -1 reads all.
+    sep : str, default ""
+        What stands between the numbers of a text file. Empty means raw bytes.
+    offset : int, default 0
+        How many bytes of a raw file to skip first.
+
+    Returns
+    -------
+    ndarray
+        A vector, read on the host and uploaded.
+    """
     return convert.as_array(np.fromfile(file, dtype, count, sep, offset))
 
 
 def fromstring(
     string: str | bytes, dtype: DTypeLike = float, count: int = -1, *, sep: str
 ) -> ndarray:
-    """A vector from text with the given separator."""
+    """Read a vector from numbers written as text.
+
+    Parameters
+    ----------
+    string : str or bytes
+        The text.
+    dtype : dtype, default float
+        The result's dtype.
+    count : int, default -1
+        How many elements to read; -1 reads all.
+    sep : str
+        What stands between the numbers; not empty. For raw bytes, use `frombuffer`.
+
+    Returns
+    -------
+    ndarray
+        A vector, parsed on the host and uploaded.
+    """
     return convert.as_array(np.fromstring(string, _read_as(dtype), count, sep=sep))

@@ -36,7 +36,29 @@ def with_extent(x: ndarray, axis: int, extent: int) -> tuple[int, ...]:
 
 
 def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> ndarray:
-    """`arr` followed by `values`, along an axis or flattened."""
+    """An array followed by more values.
+
+    Parameters
+    ----------
+    arr, values : array_like
+        With an `axis`, their shapes must match along all other axes.
+    axis : int, optional
+        The axis to join along. By default both are flattened.
+
+    Returns
+    -------
+    ndarray
+        A new array, of the dtype that the two promote to.
+
+    Notes
+    -----
+    An integer past 64 bits raises `TypeError`, where NumPy makes an array of objects.
+
+    Examples
+    --------
+    >>> np.append(np.array([1, 2]), [3, 4])
+    array([1, 2, 3, 4])
+    """
     return concat(convert.as_arrays(arr, values), axis)
 
 
@@ -45,7 +67,36 @@ def _out_of_bounds(index: int, axis: int, extent: int) -> IndexError:
 
 
 def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: int | None = None) -> ndarray:
-    """A copy with values put in before the given indices along an axis."""
+    """A copy of an array with values put in before some indices along an axis.
+
+    Parameters
+    ----------
+    arr : array_like
+        The array to insert into.
+    obj : int, slice or array_like
+        Where to insert, as indices into `arr` or a boolean vector. The length of the axis stands
+        for its end, and negative indices count from there.
+    values : array_like
+        Cast to the dtype of `arr`. They all go in at a single index; with several, they are
+        broadcast to one slice for each.
+    axis : int, optional
+        The axis that grows. By default `arr` is flattened.
+
+    Returns
+    -------
+    ndarray
+        A new array with the dtype of `arr`.
+
+    Notes
+    -----
+    Several indices, a mask, or an index that is on the device make the call wait for a readback.
+    Unlike NumPy's, it takes uint64 indices.
+
+    Examples
+    --------
+    >>> np.insert(np.array([1, 2, 3]), 1, [8, 9])
+    array([1, 8, 9, 2, 3])
+    """
     x, axis = array_and_axis(arr, axis)
     extent = x.shape[axis]
     values = asarray(values, x.dtype, device=x.device)
@@ -56,14 +107,15 @@ def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: int | None = None)
             raise _out_of_bounds(highest if highest > extent else lowest, axis, extent)
     if places.size == 1:
         values = with_rank(values, x.ndim)
-        if not places.ndim:  # as in `a[:, 0] = values`, the axis is not among those of the values
+        if not places.ndim:  # as in `a[:, 0] = values`, the values lack `axis`
             values = moveaxis(values, 0, axis)
         added = writes.fitted(values, x, with_extent(x, axis, values.shape[axis]))
         before, after = split(x, [lowest], axis)
         return concat([before, added, after], axis)
     places = asarray(places, INT32, device=x.device)
     places = maps.where(places < 0, places + extent, places)
-    places = places + argsort(argsort(places, stable=True))  # each is pushed on by those before it
+    # Each new element lands later by the number of new elements that go before it.
+    places = places + argsort(argsort(places, stable=True))
     result = zeros(with_extent(x, axis, extent + places.size), x.dtype, device=x.device)
     is_old = ones(result.shape[axis], BOOL, device=x.device)
     is_old[places] = False
@@ -88,7 +140,31 @@ def _insertion_points(obj: Any, x: ndarray, extent: int) -> Any:
 
 
 def delete(arr: ArrayLike, obj: Any, axis: int | None = None) -> ndarray:
-    """A copy without the elements that an index, a slice or a mask picks along an axis."""
+    """A copy of an array without some of its slices along an axis.
+
+    Parameters
+    ----------
+    arr : array_like
+        The array to delete from.
+    obj : int, slice or array_like
+        What to leave out: indices, or a boolean vector as long as the axis.
+    axis : int, optional
+        The axis that shrinks. By default `arr` is flattened.
+
+    Returns
+    -------
+    ndarray
+        A new array with the dtype of `arr`.
+
+    Notes
+    -----
+    Waits for a readback, unless `obj` is a single index on the host or a slice with a step of 1.
+
+    Examples
+    --------
+    >>> np.delete(np.array([5, 6, 7]), 1)
+    array([5, 7])
+    """
     x, axis = array_and_axis(arr, axis)
     extent = x.shape[axis]
     if not isinstance(obj, slice):
@@ -109,7 +185,20 @@ def delete(arr: ArrayLike, obj: Any, axis: int | None = None) -> ndarray:
 
 
 def resize(a: ArrayLike, new_shape: ShapeLike) -> ndarray:
-    """A new array filled with the elements of `a`, over and over."""
+    """An array of any shape, filled with the elements of another, repeated or cut to fit.
+
+    Parameters
+    ----------
+    a : array_like
+        The elements, in C order. If there are none, the result is zeros.
+    new_shape : int or sequence of int
+        The result's shape.
+
+    Returns
+    -------
+    ndarray
+        A new array with the dtype of `a`.
+    """
     flat = reshape(a, -1)
     result = zeros(as_shape(new_shape), flat.dtype, device=flat.device)
     result.flat[:] = flat
@@ -117,7 +206,26 @@ def resize(a: ArrayLike, new_shape: ShapeLike) -> ndarray:
 
 
 def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Axes | None = None) -> ndarray:
-    """A view without the zeros at the front ("f") and back ("b") of the axes."""
+    """The array without the zeros at its ends.
+
+    Parameters
+    ----------
+    filt : array_like
+        The array to trim. With several axes, a slice goes only if it is all zeros.
+    trim : {"fb", "bf", "f", "b"}, default "fb"
+        The ends to trim, front and back, in either case.
+    axis : int or sequence of int, optional
+        The axes to trim; all by default.
+
+    Returns
+    -------
+    ndarray
+        A view.
+
+    Notes
+    -----
+    Waits for the device, to read back where the nonzero elements start and stop.
+    """
     x, trim = convert.as_array(filt), trim.lower()
     if trim not in ("f", "b", "fb", "bf"):
         raise ValueError(f"unexpected character(s) in `trim`: {trim!r}")
@@ -129,7 +237,7 @@ def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Axes | None = None) -> n
         place = lines.counting(x.shape[a], x.device, x.ndim - a - 1)
         first = reduce("min", maps.where(nonzero, place, x.shape[a]))
         ends.append([first, reduce("max", maps.where(nonzero, place + 1, 0))])
-    del nonzero, place
+    del nonzero, place  # or the readback would materialize them, as live arrays
     for a, (start, stop) in zip(axes, host.read_back(convert.as_array(ends)), strict=True):
         start = start if "f" in trim and stop else 0
         x = views.sliced(x, a, start, stop if "b" in trim or not stop else x.shape[a])

@@ -30,7 +30,36 @@ def concat(
     dtype: DTypeLike = None,
     casting: str = "same_kind",
 ) -> ndarray:
-    """Join arrays along an axis that they have; flattened if `axis` is None."""
+    """Join arrays along an axis that they have. `concatenate` is another name for it.
+
+    Parameters
+    ----------
+    arrays : sequence of array_like
+        One or more, whose shapes match except along `axis`.
+    axis : int or None, default 0
+        The axis to join along. With None the arrays are flattened.
+    out : ndarray, optional
+        A glarray array of the result's shape to write into, which is then returned.
+    dtype : dtype, optional
+        The result's dtype; by default what the arrays promote to. Not together with `out`.
+    casting : {"no", "equiv", "safe", "same_kind", "unsafe"}, default "same_kind"
+        The rule that each array's cast to the result's dtype must meet; see `can_cast`.
+
+    Returns
+    -------
+    ndarray
+        A new array, whose length along `axis` is the sum of theirs.
+
+    Notes
+    -----
+    With `axis=None`, a Python integer that the dtype cannot hold raises `OverflowError`, where
+    NumPy wraps it.
+
+    Examples
+    --------
+    >>> np.concatenate([np.array([7, 8]), np.array([9])])
+    array([7, 8, 9])
+    """
     if not (given := list(arrays)):
         raise ValueError("need at least one array to concatenate")
     if axis is None and dtype is None and out is None:  # Python's numbers count as weak
@@ -79,7 +108,31 @@ def stack(
     dtype: DTypeLike = None,
     casting: str = "same_kind",
 ) -> ndarray:
-    """Join arrays of one shape along a new axis."""
+    """Join arrays of one shape along a new axis.
+
+    Parameters
+    ----------
+    arrays : sequence of array_like
+        One or more, all of the same shape.
+    axis : int, default 0
+        The position of the new axis in the result.
+    out : ndarray, optional
+        A glarray array of the result's shape to write into, which is then returned.
+    dtype : dtype, optional
+        The result's dtype; by default what the arrays promote to. Not together with `out`.
+    casting : {"no", "equiv", "safe", "same_kind", "unsafe"}, default "same_kind"
+        The rule that each array's cast to the result's dtype must meet; see `can_cast`.
+
+    Returns
+    -------
+    ndarray
+        A new array, with one more axis, of length `len(arrays)`.
+
+    Examples
+    --------
+    >>> np.stack([np.array([1, 2]), np.array([8, 9])], axis=1).tolist()
+    [[1, 8], [2, 9]]
+    """
     parts = convert.as_arrays(*arrays)
     if not parts:
         raise ValueError("need at least one array to stack")
@@ -94,7 +147,27 @@ def stack(
 def vstack(
     tup: Sequence[ArrayLike], *, dtype: DTypeLike = None, casting: str = "same_kind"
 ) -> ndarray:
-    """Join arrays along their first axis, with vectors as rows."""
+    """Join arrays along their first axis, with vectors as rows. `row_stack` is another name.
+
+    Parameters
+    ----------
+    tup : sequence of array_like
+        One or more, whose shapes match along the other axes.
+    dtype : dtype, optional
+        The result's dtype; by default what the arrays promote to.
+    casting : {"no", "equiv", "safe", "same_kind", "unsafe"}, default "same_kind"
+        The rule that each array's cast to the result's dtype must meet; see `can_cast`.
+
+    Returns
+    -------
+    ndarray
+        A new array with at least two axes.
+
+    Examples
+    --------
+    >>> np.vstack([np.array([1, 2]), np.array([8, 9])]).tolist()
+    [[1, 2], [8, 9]]
+    """
     return concat([with_rank(x, 2) for x in convert.as_arrays(*tup)], dtype=dtype, casting=casting)
 
 
@@ -104,23 +177,78 @@ row_stack = vstack
 def hstack(
     tup: Sequence[ArrayLike], *, dtype: DTypeLike = None, casting: str = "same_kind"
 ) -> ndarray:
-    """Join arrays along their second axis, or vectors end to end."""
+    """Join arrays along their second axis, or vectors end to end.
+
+    Parameters
+    ----------
+    tup : sequence of array_like
+        One or more, whose shapes match along the other axes.
+    dtype : dtype, optional
+        The result's dtype; by default what the arrays promote to.
+    casting : {"no", "equiv", "safe", "same_kind", "unsafe"}, default "same_kind"
+        The rule that each array's cast to the result's dtype must meet; see `can_cast`.
+
+    Returns
+    -------
+    ndarray
+        A new array with at least one axis.
+
+    Examples
+    --------
+    >>> np.hstack([np.array([7, 8]), 9])
+    array([7, 8, 9])
+    """
     parts = [with_rank(x, 1) for x in convert.as_arrays(*tup)]
     return concat(parts, 1 if parts and parts[0].ndim > 1 else 0, dtype=dtype, casting=casting)
 
 
 def dstack(tup: Sequence[ArrayLike]) -> ndarray:
-    """Join arrays along their third axis."""
+    """Join arrays along their third axis, after `atleast_3d` has given them one.
+
+    Parameters
+    ----------
+    tup : sequence of array_like
+        One or more, whose shapes match along the other axes.
+
+    Returns
+    -------
+    ndarray
+        A new array with at least three axes, of the dtype that the arrays promote to.
+    """
     return concat([with_depth(x) for x in convert.as_arrays(*tup)], 2)
 
 
 def column_stack(tup: Sequence[ArrayLike]) -> ndarray:
-    """Join arrays along their second axis, with vectors as columns."""
+    """Join arrays along their second axis, with vectors as columns.
+
+    Parameters
+    ----------
+    tup : sequence of array_like
+        One or more, whose shapes match along the other axes.
+
+    Returns
+    -------
+    ndarray
+        A new array with at least two axes, of the dtype that the arrays promote to.
+    """
     return concat([x if x.ndim > 1 else with_rank(x, 2).T for x in convert.as_arrays(*tup)], 1)
 
 
 def block(arrays: ArrayLike) -> ndarray:
-    """An array assembled from nested lists of blocks, the innermost along the last axis."""
+    """An array assembled from nested lists of blocks.
+
+    Parameters
+    ----------
+    arrays : nested list of array_like
+        The innermost lists are joined along the last axis, those around them along the one before,
+        and so on. All blocks must be at the same depth. Tuples and empty lists are refused.
+
+    Returns
+    -------
+    ndarray
+        A new array, of the dtype that the blocks promote to. It has as many axes as the lists are
+        deep, or as a block has if that is more.
+    """
     depths, blocks = zip(*_blocks_in(arrays, 0), strict=True)
     if len(set(depths)) > 1:
         raise ValueError(f"List depths are mismatched: there are blocks at {sorted(set(depths))}")

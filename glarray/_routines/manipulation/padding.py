@@ -1,4 +1,4 @@
-"""`pad`. The common modes fuse into whatever reads the result, so it need not be stored."""
+"""`pad`. The common modes fuse into what reads the result, so it need not be materialized."""
 
 from collections.abc import Callable
 from typing import Any
@@ -38,7 +38,49 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any) -> ndarray:
-    """The array with a border of the given widths, filled as `mode` says."""
+    """The array with a border around it.
+
+    Parameters
+    ----------
+    array : array_like
+        The array to pad.
+    pad_width : int, array_like of int, or dict
+        The widths, none negative: one for all sides, one pair `(before, after)` for all axes, a
+        pair for each axis, or a dict from axes to widths or pairs.
+    mode : str, default "constant"
+        What the border holds:
+
+        - "constant": the `constant_values`.
+        - "edge": the nearest element.
+        - "wrap": the elements from the other end, as if the array were periodic.
+        - "reflect", "symmetric": a mirror image, without or with the element at the edge.
+        - "linear_ramp": even steps from the edge to the `end_values`.
+        - "maximum", "minimum", "mean", "median": that statistic of each line.
+        - "empty": values that are not to be relied on.
+    **kwargs
+        The mode's option. All but `reflect_type` take one value, a pair, or a pair for each axis.
+
+        - `constant_values`, `end_values`: 0 by default.
+        - `stat_length`: how many elements from the edge a statistic covers; by default all.
+        - `reflect_type`: "even", the default, or "odd" to also mirror values about the edge's.
+
+    Returns
+    -------
+    ndarray
+        A new array of the same dtype, longer along each axis by its two widths.
+
+    Notes
+    -----
+    `mode` cannot be a function. The mean of integers past 2**53 can differ from NumPy's by
+    rounding. Widths that are on the device are read back.
+
+    Examples
+    --------
+    >>> np.pad(np.array([1, 2, 3]), (2, 1))
+    array([0, 0, 1, 2, 3, 0])
+    >>> np.pad(np.array([1, 2, 3]), (2, 1), "reflect")
+    array([3, 2, 1, 2, 3, 2])
+    """
     x = convert.as_array(array)
     widths = _as_widths(pad_width, x.ndim)
     if mode not in _OPTIONS:
@@ -75,7 +117,8 @@ def _as_pairs(values: Any, rank: int) -> list[tuple[Any, Any]]:
         table, (rank, 2)
     )
     if isinstance(table, np.ndarray) and table.size > 1 and table.shape[-2:] not in ((2,), (1, 2)):
-        rows = rows.tolist()  # as in NumPy, which is stricter about Python's numbers than its own
+        # NumPy uses Python numbers for such a table, and those raise if out of the dtype's range.
+        rows = rows.tolist()
     return [(before, after) for before, after in rows]
 
 
@@ -136,10 +179,11 @@ def _reflected_through_ends(x: ndarray, widths: _Widths, repeats_end: bool) -> n
 
 
 def _border(x: ndarray, axis: int, width: int, mode: str, option: Any) -> ndarray:
-    """What goes before the start of an axis."""
+    """The border before the start of an axis. Flipping `x` gives the one after its end."""
     others = x.shape[:axis] + x.shape[axis + 1 :]
     if mode == "linear_ramp":
-        # NumPy's ramp is in float64. Without that, the end takes the array's dtype.
+        # NumPy computes the ramp in float64. Where that is not the default float, the end value
+        # is made a Python number, so that the ramp takes the array's dtype.
         weak = isinstance(option, np.generic) and x.device._float != FLOAT64
         end = option.item() if weak else option
         edge = lines.moved(x, axis, 0)[0]

@@ -21,23 +21,88 @@ from glarray._routines.manipulation.transposing import swapaxes
 
 
 def flip(m: ArrayLike, axis: Axes | None = None) -> ndarray:
-    """A view with the elements reversed along the given axes, or along all."""
+    """The array with its elements in reverse order along some axes.
+
+    Parameters
+    ----------
+    m : array_like
+        The array to reverse.
+    axis : int or sequence of int, optional
+        The axes to reverse; all by default.
+
+    Returns
+    -------
+    ndarray
+        A view.
+
+    Examples
+    --------
+    >>> np.flip(np.array([1, 2, 3]))
+    array([3, 2, 1])
+    """
     x = convert.as_array(m)
     return views.flipped(x, as_axes(axis, x.ndim))
 
 
 def fliplr(m: ArrayLike) -> ndarray:
-    """A view with the second axis reversed."""
+    """The array with its second axis reversed, so that left and right change places.
+
+    Parameters
+    ----------
+    m : array_like
+        Two or more axes.
+
+    Returns
+    -------
+    ndarray
+        A view.
+    """
     return flip(with_least_rank(2, m, "fliplr"), 1)
 
 
 def flipud(m: ArrayLike) -> ndarray:
-    """A view with the first axis reversed."""
+    """The array with its first axis reversed, so that top and bottom change places.
+
+    Parameters
+    ----------
+    m : array_like
+        One or more axes.
+
+    Returns
+    -------
+    ndarray
+        A view.
+    """
     return flip(with_least_rank(1, m, "flipud"), 0)
 
 
 def roll(a: ArrayLike, shift: Axes, axis: Axes | None = None) -> ndarray:
-    """`a` with its elements moved along, and those that fall off the end put at the start."""
+    """The array with its elements moved along, and those that pass the end put at the start.
+
+    Parameters
+    ----------
+    a : array_like
+        The array to roll.
+    shift : int or sequence of int
+        How many places to move towards higher indices, or if negative towards lower ones.
+    axis : int or sequence of int, optional
+        The axes, broadcast against `shift`; shifts along one axis add up. By default the elements
+        move through the flattened array.
+
+    Returns
+    -------
+    ndarray
+        A new array with the shape and dtype of `a`.
+
+    Notes
+    -----
+    Shifts are integers. NumPy lets some floats pass.
+
+    Examples
+    --------
+    >>> np.roll(np.array([1, 2, 3, 4]), 1)
+    array([4, 1, 2, 3])
+    """
     x = convert.as_array(a)
     if axis is None:
         return reshape(roll(reshape(x, -1), shift, 0), x.shape)
@@ -55,7 +120,22 @@ def _shifts(shape: Shape, steps: Shape, axes: Shape) -> Shape:
 
 
 def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> ndarray:
-    """A view turned by `k` right angles, from the first of two axes towards the second."""
+    """The array turned by right angles: anticlockwise, for a matrix as it is printed.
+
+    Parameters
+    ----------
+    m : array_like
+        Two or more axes.
+    k : int, default 1
+        The number of right angles. A negative one turns the other way.
+    axes : pair of int, default (0, 1)
+        The plane to turn in, from the first of these axes towards the second.
+
+    Returns
+    -------
+    ndarray
+        A view.
+    """
     x = convert.as_array(m)
     if len(axes) != 2:
         raise ValueError("len(axes) must be 2.")

@@ -15,7 +15,26 @@ from glarray._routines.sorting.order import count_before
 
 
 def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:
-    """`A` repeated as a block, so many times along each axis."""
+    """The whole array repeated along each axis.
+
+    Parameters
+    ----------
+    A : array_like
+        The array to repeat.
+    reps : int or sequence of int
+        The number of copies along each axis. Of this and the shape of `A`, the shorter gets ones in
+        front.
+
+    Returns
+    -------
+    ndarray
+        A new array, whose lengths are those of `A` times `reps`.
+
+    Examples
+    --------
+    >>> np.tile(np.array([4, 5]), 2)
+    array([4, 5, 4, 5])
+    """
     x, counts = convert.as_array(A), as_shape(reps)
     rank = max(x.ndim, len(counts))
     pairs = list(
@@ -27,7 +46,32 @@ def tile(A: ArrayLike, reps: ShapeLike) -> ndarray:
 
 
 def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray:
-    """Each element so many times in a row, along an axis or flattened. Counts may differ."""
+    """Each element repeated a number of times in a row.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose elements are repeated.
+    repeats : int or array_like of int
+        One count for all, or a count for each index along the axis. None may be negative.
+    axis : int, optional
+        The axis that grows. By default `a` is flattened.
+
+    Returns
+    -------
+    ndarray
+        A new array with the dtype of `a`.
+
+    Notes
+    -----
+    Counts that are on the device make the call wait, to read back their total. Unlike NumPy's, it
+    takes uint64 counts.
+
+    Examples
+    --------
+    >>> np.repeat(np.array([4, 5]), 2)
+    array([4, 4, 5, 5])
+    """
     counts = as_positions(int(repeats) if type(repeats) is float else repeats, wraps=False)
     x, axis = axis_to_index(convert.as_array(a, convert.device_of(counts)), axis)
     before, extent, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]

@@ -8,7 +8,25 @@ from glarray._routines.arguments import ArrayLike, Axes, as_axes, as_axis, as_in
 
 
 def permute_dims(a: ArrayLike, axes: Sequence[int] | None = None) -> ndarray:
-    """A view with the axes in the given order, or reversed."""
+    """The array with its axes in another order. `transpose` is another name for it.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose axes are reordered.
+    axes : sequence of int, optional
+        For each axis of the result, the axis of `a` that it is. By default they are reversed.
+
+    Returns
+    -------
+    ndarray
+        A view.
+
+    Examples
+    --------
+    >>> np.transpose(np.zeros((2, 3, 4)), (1, 2, 0)).shape
+    (3, 4, 2)
+    """
     x = convert.as_array(a)
     if axes is None:
         return x.T
@@ -21,12 +39,41 @@ transpose = permute_dims
 
 
 def matrix_transpose(x: ArrayLike, /) -> ndarray:
-    """A view with the last two axes swapped."""
+    """Each matrix of a stack transposed: the last two axes change places.
+
+    Parameters
+    ----------
+    x : array_like
+        Two or more axes.
+
+    Returns
+    -------
+    ndarray
+        A view, the same as `x.mT`.
+    """
     return convert.as_array(x).mT
 
 
 def moveaxis(a: ArrayLike, source: Axes, destination: Axes) -> ndarray:
-    """A view with some axes moved to new positions and the rest in their order."""
+    """The array with some axes moved to new positions, and the rest kept in their order.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose axes are reordered.
+    source, destination : int or sequence of int
+        The axes to move, and as many positions for them in the result.
+
+    Returns
+    -------
+    ndarray
+        A view.
+
+    Examples
+    --------
+    >>> np.moveaxis(np.zeros((2, 3, 4)), -1, 0).shape
+    (4, 2, 3)
+    """
     x = convert.as_array(a)
     sources, destinations = as_axes(source, x.ndim), as_axes(destination, x.ndim)
     if len(sources) != len(destinations):
@@ -38,7 +85,22 @@ def moveaxis(a: ArrayLike, source: Axes, destination: Axes) -> ndarray:
 
 
 def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> ndarray:
-    """A view with an axis moved to just before the one at `start`."""
+    """The array with one axis moved to just before another.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose axes are reordered.
+    axis : int
+        The axis to move.
+    start : int, default 0
+        The axis of `a` that it is to precede. `a.ndim` puts it last.
+
+    Returns
+    -------
+    ndarray
+        A view.
+    """
     x = convert.as_array(a)
     axis = as_axis(axis, x.ndim)
     before = x.ndim if start == x.ndim else as_axis(start, x.ndim)
@@ -46,7 +108,20 @@ def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> ndarray:
 
 
 def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> ndarray:
-    """A view with two axes exchanged."""
+    """The array with two axes exchanged.
+
+    Parameters
+    ----------
+    a : array_like
+        The array whose axes are reordered.
+    axis1, axis2 : int
+        The axes that change places.
+
+    Returns
+    -------
+    ndarray
+        A view.
+    """
     x = convert.as_array(a)
     axes, first, second = list(range(x.ndim)), as_axis(axis1, x.ndim), as_axis(axis2, x.ndim)
     axes[first], axes[second] = second, first
