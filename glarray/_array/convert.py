@@ -11,9 +11,7 @@ from glarray._engine.device import Device, default_device, opened
 from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT32, DType, as_dtype, defaulted
 from glarray._graph.ops import check_same_device
-
-# An overlay computes every part at every position, so more parts than this are joined in groups.
-_FUSED_PARTS = 4
+from glarray._schedule.heuristics import FUSED_JOINS
 
 
 def device_of(*values: Any) -> Device:
@@ -78,9 +76,9 @@ def joined(parts: Sequence[ndarray], axis: int, dtype: DType) -> ndarray:
     """Arrays that agree on every other axis, end to end."""
     shape = list(parts[0].shape)
     shape[axis] = sum(part.shape[axis] for part in parts)
-    if len(parts) > _FUSED_PARTS:
-        firsts = range(0, len(parts), _FUSED_PARTS)
-        groups = (joined(parts[first : first + _FUSED_PARTS], axis, dtype) for first in firsts)
+    if len(parts) > FUSED_JOINS:
+        firsts = range(0, len(parts), FUSED_JOINS)
+        groups = (joined(parts[first : first + FUSED_JOINS], axis, dtype) for first in firsts)
         return assembled(groups, axis, shape[axis])
     result = primitives.constant(0, dtype, tuple(shape), parts[0].device)
     starts = [0] * len(shape)

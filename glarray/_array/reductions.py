@@ -16,10 +16,9 @@ from glarray._graph.functions import REDUCERS
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.limits import MAX_INDEX, Limits
 from glarray._graph.ops import OpSignature, Reduce, constant_signature, signature_of
-from glarray._schedule.heuristics import split_reduction
+from glarray._schedule.heuristics import FEW_THREADS, split_reduction
 
 _WIDEST_ITEM = 16
-_FEW_THREADS = 4
 
 
 def reduce(
@@ -90,7 +89,7 @@ def first_pass(
     rank = max(len(axes), 1)
     span, threads_per_row = split_reduction(operand, rank, limits)
     if longest and longest < span:
-        span, threads_per_row = longest, min(threads_per_row, _FEW_THREADS)
+        span, threads_per_row = longest, min(threads_per_row, FEW_THREADS)
     reachable = _reachable(operand, rank, limits)
     if reachable < min(2, length):
         return None, ()

@@ -12,11 +12,9 @@ from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT16, FLOAT32, INT32, INT64
 from glarray._graph.limits import GROUP_SIZE, OutOfReach
 from glarray._kernels.types import WORD_TYPES, suffix
-from glarray._schedule.heuristics import LARGE
+from glarray._schedule.heuristics import LARGE, SCAN_COLUMN_RUN, SCAN_ROW_RUNS
 
 _CUSTOM_OPS = ("add", "multiply", "maximum", "minimum")
-_COLUMN_RUN = 64
-_ROW_RUNS = {4: 17, 8: 9, 16: 5}  # by item size
 
 Operation: TypeAlias = str | Callable[[ndarray, ndarray], ndarray]
 """An elementwise op by name, or a function composed of them."""
@@ -111,7 +109,7 @@ def tile_run(x: ndarray, longest: int) -> int:
 def _by_partials(op: str, x: ndarray) -> ndarray:
     """Along axis 1: total each part, scan the totals, then scan each part from the one before."""
     blocks, length, width = x.shape
-    run = _COLUMN_RUN if width > 1 else tile_run(x, _ROW_RUNS[x.itemsize])
+    run = SCAN_COLUMN_RUN if width > 1 else tile_run(x, SCAN_ROW_RUNS[x.itemsize])
     span = run if width > 1 else run * GROUP_SIZE
     parts = -(-length // span)
     parts_in_a_group = GROUP_SIZE if width > 1 else max(span // length, 1)

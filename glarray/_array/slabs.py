@@ -6,9 +6,7 @@ from itertools import pairwise, repeat
 from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
 from glarray._graph.limits import OutOfReach
-
-# A slab is this fraction of a binding, which leaves room for wider intermediate results.
-_SLABS_TO_A_BINDING = 8
+from glarray._schedule.heuristics import SLABS_TO_A_BINDING
 
 
 def across(axes: Iterable[int], function: Callable[[ndarray], ndarray], x: ndarray) -> ndarray:
@@ -28,7 +26,7 @@ def slabs_of(x: ndarray, axis: int) -> Iterator[ndarray]:
     """Copies of consecutive slices along an axis, of which there are at least two."""
     limits, extent = x.device.limits, x.shape[axis]
     limits.check_array(x.nbytes)
-    fitting = limits.binding_bytes // _SLABS_TO_A_BINDING * extent // x.nbytes
+    fitting = limits.binding_bytes // SLABS_TO_A_BINDING * extent // x.nbytes
     step = max(min(fitting, extent // 2), 1)
     return cut(x, axis, [*range(0, extent, step), extent])
 

@@ -201,3 +201,17 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
 def _clamp(number: int, low: int, high: int) -> int:
     """The power of two at or below `number`, kept between two others."""
     return min(max(1 << max(number, 1).bit_length() - 1, low), high)
+
+
+# Recording: the choices that `_array` makes before there is a graph to schedule.
+
+# An overlay computes every input at every position, so more arrays than this are joined in groups.
+FUSED_JOINS = 4
+# A slab is this fraction of a binding, which leaves room for wider intermediate results.
+SLABS_TO_A_BINDING = 8
+# The most threads for one row of a reduction whose span is cut short, so that each still has work.
+FEW_THREADS = 4
+# The elements that an invocation of a scan takes down a column: what one short reduction does.
+SCAN_COLUMN_RUN = 64
+# Those that it takes along a row, by item size: about 64 bytes, and odd to avoid bank conflicts.
+SCAN_ROW_RUNS = {4: 17, 8: 9, 16: 5}

@@ -72,7 +72,7 @@ def test_past_the_binding_limit(program, dtype, lower_limits):
 def test_algorithms_go_slab_by_slab(program, lower_limits, altered):
     x = sample((656, 128), "int8").astype("float32") // 16 + 0
     lower_limits(binding_bytes=x.nbytes // 2 // 256 * 256)
-    altered(matmul, "_CUSTOM_TERMS", 0)
+    altered(matmul.heuristics, "TILED_MATMUL_TERMS", 0)
     check(program, x)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import glarray as gl
 from glarray._array.scan import scan
-from glarray._routines.sorting import kernels
+from glarray._routines import heuristics
 from glarray._routines.ufuncs.segments import reduce_by_key
 from glarray._schedule.heuristics import LARGE
 from tests.support import DTYPES, assert_same, check, sample
@@ -98,7 +98,7 @@ def test_a_middle_axis_of_a_view():
 
 
 def test_a_large_sort_with_several_tiles_to_a_group(monkeypatch):
-    monkeypatch.setattr(kernels, "_ENOUGH_GROUPS", 1)
+    monkeypatch.setattr(heuristics, "RADIX_GROUPS", 1)
     check(lambda xp, x: xp.sort(x, stable=True), awkward((LARGE + 1,), "float32"))
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
+from glarray._routines import heuristics
 from glarray._routines.linalg import einsum, matmul
 from tests.support import assert_same, check, sample
 
@@ -46,7 +47,7 @@ def test_an_empty_sum_beside_an_infinity(subscripts):
 
 
 def test_an_infinity_does_not_meet_the_padding_of_tiles(monkeypatch):
-    monkeypatch.setattr(matmul, "_CUSTOM_TERMS", 1)
+    monkeypatch.setattr(heuristics, "TILED_MATMUL_TERMS", 1)
     a, b = abs(sample((33, 21), "f4")), abs(sample((21, 35), "f4"))
     a[-1, -1] = b[-1, -1] = np.inf
     check(lambda xp, a, b: a @ b, a, b, rtol=1e-5)

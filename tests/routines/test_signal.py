@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
-from glarray._routines.mathematics import convolution
+from glarray._routines import heuristics
 from tests.support import assert_same, check, sample
 
 
@@ -14,7 +14,7 @@ def test_a_convolution_stores_no_products():
 
 
 def test_a_long_convolution_goes_in_blocks(monkeypatch):
-    monkeypatch.setattr(convolution, "_BLOCK_PRODUCTS", 1 << 17)
+    monkeypatch.setattr(heuristics, "CORRELATION_PRODUCTS", 1 << 17)
     check(lambda xp, a, v: xp.convolve(a, v, "same"), sample(1500, "int32"), sample(600, "int32"))
 
 

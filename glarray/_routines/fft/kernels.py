@@ -7,11 +7,10 @@ from glarray._array.core import ndarray
 from glarray._graph.dtypes import UINT32, DType, real_dtype
 from glarray._graph.layout import Shape
 from glarray._kernels.types import glsl_type, suffix
+from glarray._routines import heuristics
 
-_TILE_BYTES = 32 << 10
+_TILE_BYTES = 32 << 10  # the shared memory that GL guarantees
 _MEMBER_BITS = 3  # an invocation holds eight elements, which is also the smallest radix
-_RUN_BITS = 3  # a strided pass moves eight neighbouring elements at a time, or more
-_SMALLEST_TILE_BITS = 11
 
 
 def _largest_tile_bits(dtype: DType) -> int:
@@ -25,7 +24,7 @@ def radices(shape: Shape, dtype: DType) -> list[int]:
     if bits < _MEMBER_BITS:
         return []
     if inner > 1 or length != 1 << bits or bits > most:
-        most -= _RUN_BITS
+        most -= heuristics.FOURIER_RUN_BITS
     count = -(-bits // most)
     return [1 << (bits + n) // count for n in range(count)]
 
@@ -77,7 +76,7 @@ def _launch(
         x = primitives.copied(x)
     working = x.dtype if to_real else dtype
     bits = radix.bit_length() - 1
-    tile_bits = min(max(bits, _SMALLEST_TILE_BITS), _largest_tile_bits(working))
+    tile_bits = min(max(bits, heuristics.SMALLEST_FOURIER_TILE_BITS), _largest_tile_bits(working))
     scale_words = np.array([scale], real_dtype(working)).view(UINT32).tolist()
     parameters = {
         "BITS": bits,

@@ -18,11 +18,7 @@ from glarray._engine.device import Device
 from glarray._graph.dtypes import INT32, INT64, DType, real_dtype
 from glarray._graph.limits import MAX_INDEX
 from glarray._routines.fft import kernels
-
-# A portable pass takes as many products for each element as its radix. Small primes are combined
-# up to the first of these, and a prime above the second is left to Bluestein's algorithm.
-_COMBINED_RADIX = 16
-_LARGEST_PRIME = 61
+from glarray._routines.heuristics import COMBINED_RADIX, LARGEST_PRIME_RADIX
 
 # Room for steps whose values can be larger than both the input and the result.
 _HEADROOM = 16
@@ -105,7 +101,7 @@ def _radices(length: int) -> list[int] | None:
     """Factors of the length, or None if it has a prime one that is too large."""
     radices = []
     while length > 1:
-        candidates = *range(_COMBINED_RADIX, 1, -1), *range(_COMBINED_RADIX, _LARGEST_PRIME + 1)
+        candidates = *range(COMBINED_RADIX, 1, -1), *range(COMBINED_RADIX, LARGEST_PRIME_RADIX + 1)
         radix = next((n for n in candidates if length % n == 0), None)
         if radix is None:
             return None

@@ -16,6 +16,7 @@ from glarray._array.primitives import as_type
 from glarray._graph.dtypes import FLOAT16, FLOAT32, DType
 from glarray._graph.layout import CACHE_SIZE, Shape
 from glarray._routines.arguments import DTypeLike, delivered
+from glarray._routines.heuristics import EINSUM_FRACTION_SAVED, EINSUM_PRODUCTS_SAVED
 from glarray._routines.linalg.matmul import matrix_product
 from glarray._routines.linalg.products import as_factors
 from glarray._routines.mathematics.sums import sum as total
@@ -24,11 +25,6 @@ _Labels: TypeAlias = tuple[int, ...]
 """A letter is its position in `_LETTERS`. The axes of an ellipsis count back from -1."""
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
-
-# Unless asked to optimize, products go from left to right, as NumPy's do, so that none overflows
-# where NumPy's does not. Another order has to save this share of the work, and this many products.
-_SHARE_SAVED = 0.5
-_PRODUCTS_SAVED = 1 << 20
 
 
 class _Term(NamedTuple):
@@ -269,7 +265,7 @@ def _path(
             return in_order
         greedy = _path(terms, output, extents, "greedy")
         plain, least = (_products(path, terms, output, extents) for path in (in_order, greedy))
-        pays = plain - least >= max(_SHARE_SAVED * plain, _PRODUCTS_SAVED)
+        pays = plain - least >= max(EINSUM_FRACTION_SAVED * plain, EINSUM_PRODUCTS_SAVED)
         return greedy if optimize or pays else in_order
     # NumPy's default limit on memory would leave it to one loop over many operands.
     strategy = (optimize, sys.maxsize) if isinstance(optimize, str) else tuple(optimize)

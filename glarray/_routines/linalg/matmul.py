@@ -12,15 +12,8 @@ from glarray._array.reductions import reduce
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType, real_dtype
 from glarray._graph.limits import OutOfReach
+from glarray._routines import heuristics
 from glarray._routines.linalg.tiled_matmul import inner_is_denser, tiled_product
-
-# The portable form is quicker for fewer terms in all, and for matrices that leave a tile empty.
-_CUSTOM_TERMS = 1 << 25
-_CUSTOM_SIDE = 8
-_CUSTOM_MATRIX = 512
-
-# A reduction stores a partial sum for about this many terms.
-_PORTABLE_SPAN = 256
 
 
 def _widened(x: ndarray) -> ndarray:
@@ -78,10 +71,10 @@ def _product(a: ndarray, b: ndarray) -> ndarray:
 
 def _portable(a: ndarray, b: ndarray) -> ndarray:
     """The inner axis is the last of both operands, here and in `_custom`."""
-    inner = a.shape[-1]
-    if min(a.shape[-2], b.shape[-2], inner) > _PORTABLE_SPAN:
+    inner, step = a.shape[-1], heuristics.PORTABLE_MATMUL_SPAN
+    if min(a.shape[-2], b.shape[-2], inner) > step:
         # The partial sums of a single reduction would take more memory than the operands.
-        spans = (slice(at, at + _PORTABLE_SPAN) for at in range(0, inner, _PORTABLE_SPAN))
+        spans = (slice(at, at + step) for at in range(0, inner, step))
         return functools.reduce(
             operator.add, (_portable(a[..., span], b[..., span]) for span in spans)
         )
@@ -99,9 +92,9 @@ def _with_new_axis(x: ndarray, from_end: int) -> ndarray:
 
 def _suits_tiles(batches: int, rows: int, columns: int, inner: int) -> bool:
     return (
-        batches * rows * columns * inner >= _CUSTOM_TERMS
-        and min(rows, columns, inner) >= _CUSTOM_SIDE
-        and rows * columns >= _CUSTOM_MATRIX
+        batches * rows * columns * inner >= heuristics.TILED_MATMUL_TERMS
+        and min(rows, columns, inner) >= heuristics.TILED_MATMUL_SIDE
+        and rows * columns >= heuristics.TILED_MATMUL_ELEMENTS
     )
 
 

@@ -1,11 +1,10 @@
-"""The matrix product's custom kernel: choosing a tile, and launching `glsl/matmul.glsl`."""
-
-from typing import NamedTuple
+"""The matrix product's custom kernel: launching `glsl/matmul.glsl`."""
 
 from glarray._array import custom_kernels
 from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
 from glarray._graph.dtypes import DType
+from glarray._routines import heuristics
 
 # For each dtype that the kernel computes in, the GLSL types of one element and of four.
 _TYPES = {
@@ -17,44 +16,15 @@ _TYPES = {
 
 # An invocation loops about once for each inner element, and Mesa 22 limits its iterations.
 _LONGEST_SPAN = 16384
-_SHORTEST_SPAN = 128
+# A span is a whole number of the kernel's steps along the inner axis.
 _TILE_DEPTH = 8
-_ENOUGH_INVOCATIONS = 1 << 16
-
-
-class _Tiling(NamedTuple):
-    side: int
-    """Invocations along each side of a group."""
-    blocks: int
-    """Blocks of 4 x 4 along each side of an invocation's elements."""
-    speed: float
-    """Relative, on a large product."""
-
-    @property
-    def extent(self) -> int:
-        return 4 * self.side * self.blocks
-
-    def tiles(self, rows: int, columns: int) -> int:
-        return -(-rows // self.extent) * -(-columns // self.extent)
-
-
-_TILINGS = (_Tiling(16, 2, 1.0), _Tiling(8, 1, 0.5))
 
 
 def _span(invocations: int, inner: int) -> int:
     """The inner elements for one group. Small results use partial sums, to fill the device."""
-    partials = max(_ENOUGH_INVOCATIONS // invocations, 1)
+    partials = max(heuristics.MATMUL_INVOCATIONS // invocations, 1)
     depths = -(-inner // (partials * _TILE_DEPTH))
-    return min(max(depths * _TILE_DEPTH, _SHORTEST_SPAN), _LONGEST_SPAN)
-
-
-def _tiling(batches: int, rows: int, columns: int, inner: int) -> _Tiling:
-    def time(tiling: _Tiling) -> float:
-        invocations = batches * tiling.tiles(rows, columns) * tiling.side**2
-        busy = min(invocations * -(-inner // _SHORTEST_SPAN) / _ENOUGH_INVOCATIONS, 1)
-        return invocations * tiling.blocks**2 / (tiling.speed * busy)
-
-    return min(_TILINGS, key=time)
+    return min(max(depths * _TILE_DEPTH, heuristics.SHORTEST_MATMUL_SPAN), _LONGEST_SPAN)
 
 
 def inner_is_denser(x: ndarray) -> bool:
@@ -69,7 +39,7 @@ def tiled_product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
     A complex `dtype` takes neighbouring columns of the product for real and imaginary parts.
     """
     (batches, rows, inner), columns = a.shape, b.shape[1]
-    tiling = _tiling(batches, rows, columns, inner)
+    tiling = heuristics.matmul_tiling(batches, rows, columns, inner)
     tiles, group_size = batches * tiling.tiles(rows, columns), tiling.side**2
     span = _span(tiles * group_size, inner)
     partials = -(-inner // span)

@@ -7,14 +7,12 @@ from glarray._array.core import ndarray
 from glarray._array.maps import where
 from glarray._array.reductions import reduce
 from glarray._graph.dtypes import BOOL, DType
+from glarray._routines import heuristics
 from glarray._routines.arguments import ArrayLike, working_dtype
 from glarray._routines.manipulation.dimensions import atleast_1d
 from glarray._routines.mathematics.complex_numbers import conj
 
 Mode: TypeAlias = Literal["valid", "same", "full"]
-
-# A long correlation goes in blocks of this many products, which bounds the memory for partial sums.
-_BLOCK_PRODUCTS = 1 << 30
 
 
 def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> ndarray:
@@ -77,7 +75,7 @@ def _slide(signal: ndarray, taps: ndarray, mode: Mode) -> ndarray:
 
     values = windows(signal, working_dtype(dtype))
     present = windows(primitives.constant(True, BOOL, signal.shape, device), BOOL)
-    rows, blocks = max(_BLOCK_PRODUCTS // width, 1), []
+    rows, blocks = max(heuristics.CORRELATION_PRODUCTS // width, 1), []
     for start in range(0, count, rows):
         block, weights = slice(start, start + rows), taps
         if both and taps.dtype.kind in "fc":  # an infinite tap must not meet the padding's zeros

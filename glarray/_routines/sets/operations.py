@@ -6,6 +6,7 @@ from glarray._array import convert, lines, maps, primitives, selection
 from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
 from glarray._graph.dtypes import INT64
+from glarray._routines import heuristics
 from glarray._routines.arguments import ArrayLike
 from glarray._routines.data_types import result_type
 from glarray._routines.manipulation.joining import concat
@@ -15,9 +16,6 @@ from glarray._routines.sorting.keys import are_equal, keys_of
 from glarray._routines.sorting.order import count_before, order_by, sorted_along
 from glarray._routines.sorting.sorts import sort
 from glarray._routines.wide_integers import has_wide_integers, rounded
-
-# Up to this many members are compared one by one, which is quicker than a sort and a search.
-_FEW_MEMBERS = 16
 
 
 def isin(
@@ -84,7 +82,7 @@ def isin(
 
 def _is_among(x: ndarray, members: ndarray) -> ndarray:
     members = lines.flat(members)
-    if members.size <= _FEW_MEMBERS:
+    if members.size <= heuristics.FEW_TEST_ELEMENTS:
         return reduce("any", are_equal(x[..., None], members), [x.ndim])
     members = sorted_along(members, 0)
     nearest = maps.binary("minimum", count_before(members, x), members.size - 1)

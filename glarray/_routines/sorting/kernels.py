@@ -8,15 +8,9 @@ from glarray._array.scan import scan, tile_run
 from glarray._graph.dtypes import INT32
 from glarray._graph.limits import GROUP_SIZE
 from glarray._kernels.types import WORD_TYPES
-
-SHORT_ROW = 2048
-"""The longest row that is sorted in shared memory."""
+from glarray._routines import heuristics
 
 _DIGITS = 256
-# By item size. Longer runs leave room for fewer groups at a time, and are slower on an H200.
-_RUNS = {4: 11, 8: 5}
-# Groups take several tiles once there are this many, which keeps the table of counts small.
-_ENOUGH_GROUPS = 2048
 # A tile takes about 300 loop iterations of an invocation.
 _MOST_TILES = 64
 
@@ -30,18 +24,22 @@ def sort_short_rows(records: ndarray) -> ndarray:
         [(primitives.copied(records), "uvec2")],
         (records.dtype, records.shape),
         "uvec2",
-        groups=-(-rows // (SHORT_ROW >> levels)),
+        groups=-(-rows // (heuristics.SHORT_ROW >> levels)),
         parameters={"ROWS": rows, "LENGTH": length, "LEVELS": levels},
-        defines={"TILE": f"{SHORT_ROW}u"},
+        defines={"TILE": f"{heuristics.SHORT_ROW}u"},
     )
 
 
 def radix_sort(x: ndarray, bits: range, flip: int = 0) -> ndarray:
     """Sort stably by these bits of each element's key, in which those of `flip` are inverted."""
     length, words = x.shape[-1], x.itemsize // 4
-    record, rows, run = WORD_TYPES[words], x.size // length, tile_run(x, _RUNS[x.itemsize])
+    record, rows, run = (
+        WORD_TYPES[words],
+        x.size // length,
+        tile_run(x, heuristics.RADIX_RUNS[x.itemsize]),
+    )
     tile = GROUP_SIZE * run
-    span = tile * min(-(-x.size // (tile * _ENOUGH_GROUPS)), _MOST_TILES)
+    span = tile * min(-(-x.size // (tile * heuristics.RADIX_GROUPS)), _MOST_TILES)
     parts = -(-length // span)
     defines: dict[str, int | str] = {
         "RECORD": record,

@@ -10,11 +10,9 @@ from glarray._array import custom_kernels, lines, maps, primitives, slabs
 from glarray._array.core import ndarray
 from glarray._engine.flush import compute
 from glarray._graph.dtypes import FLOAT32, INT32, UINT32, UINT64
-from glarray._routines.sorting.kernels import SHORT_ROW, radix_sort, sort_short_rows
+from glarray._routines.heuristics import SEARCH_STEPS, SHORT_ROW
+from glarray._routines.sorting.kernels import radix_sort, sort_short_rows
 from glarray._routines.sorting.keys import flipped_bits, keys_of, precedes
-
-# A search takes a multiple of this many steps, so that most lengths share a kernel.
-_SEARCH_STEPS = 8
 
 
 def sorted_along(x: ndarray, axis: int, descending: bool = False) -> ndarray:
@@ -106,7 +104,8 @@ def count_before(ordered: ndarray, values: ndarray, or_equal: bool = False) -> n
         return found
     table, sought = keys_of(ordered), keys_of(values)
     candidates = ordered.size + 1
-    for _ in range(-(-ordered.size.bit_length() // _SEARCH_STEPS) * _SEARCH_STEPS):
+    steps = ordered.size.bit_length()
+    for _ in range(steps + -steps % SEARCH_STEPS):
         half = candidates // 2
         probe = found + max(half - 1, 0)
         seen = [lines.picked(key, probe) for key in table]

@@ -5,14 +5,8 @@ from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
 from glarray._array.scaling import summed_in_range
 from glarray._graph.dtypes import INT64, UINT32
+from glarray._routines import heuristics
 from glarray._routines.ufuncs.segments import reduce_by_key
-
-# Up to this many bins, a pass over the keys for each is quicker than sorting them.
-_FEW_BINS = 32
-
-# Atomics on one address take turns, so few bins are counted in copies, up to this size in all.
-_COUNTERS = 1 << 18
-_MOST_COPIES = 4096
 
 
 def tally(keys: ndarray, bins: int, weights: ndarray | None = None) -> ndarray:
@@ -23,7 +17,7 @@ def tally(keys: ndarray, bins: int, weights: ndarray | None = None) -> ndarray:
     if weights is None:
         count = _count_atomically if custom_kernels.available(keys.device) else _count_in_order
         return primitives.cast(count(keys, bins), INT64)
-    if bins <= _FEW_BINS:
+    if bins <= heuristics.FEW_BINS:
         own = keys == lines.counting(bins, keys.device, trailing=1)
         return summed_in_range(lambda w: reduce("sum", maps.where(own, w, 0), [1]), weights)
     nothing = primitives.constant(0, weights.dtype, (bins,), keys.device)
@@ -35,7 +29,8 @@ def _count_in_order(keys: ndarray, bins: int) -> ndarray:
 
 
 def _count_atomically(keys: ndarray, bins: int) -> ndarray:
-    room = min(min(_COUNTERS, keys.size) // max(bins, 1), _MOST_COPIES)
+    room = min(heuristics.MOST_COUNTERS, keys.size) // max(bins, 1)
+    room = min(room, heuristics.MOST_COUNTER_COPIES)
     copies = 1 << max(room.bit_length() - 1, 0)
     counters = primitives.constant(0, UINT32, (copies, bins), keys.device)
     offsets = (lines.counting(keys.size, keys.device) & (copies - 1)) * bins + keys

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
+from glarray._routines import heuristics
 from glarray._routines.linalg import matmul, tiled_matmul
 from tests.support import DTYPES, assert_same, check
 
@@ -27,11 +28,11 @@ def tiles_for_all(monkeypatch):
     monkeypatch.setattr(matmul, "_suits_tiles", lambda *extents: all(extents))
 
 
-@pytest.fixture(params=tiled_matmul._TILINGS, ids=lambda tiling: f"tile{tiling.extent}")
+@pytest.fixture(params=heuristics.TILINGS, ids=lambda tiling: f"tile{tiling.extent}")
 def each_tiling(request, device, monkeypatch, tiles_for_all):
     if not device._runs_custom_kernels:
         pytest.skip("this back end has no tuned kernels")
-    monkeypatch.setattr(tiled_matmul, "_TILINGS", [request.param])
+    monkeypatch.setattr(heuristics, "TILINGS", [request.param])
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -63,7 +64,7 @@ def test_what_lies_past_an_edge_stays_out(each_tiling):
 
 
 def test_the_longest_span_is_within_the_drivers_loop_limit(each_tiling, monkeypatch):
-    monkeypatch.setattr(tiled_matmul, "_ENOUGH_INVOCATIONS", 1)
+    monkeypatch.setattr(heuristics, "MATMUL_INVOCATIONS", 1)
     a = (whole((4, 2 * tiled_matmul._LONGEST_SPAN + 5)) > 1).astype("float32")
     check(lambda xp, a: a @ a.T, a)
 

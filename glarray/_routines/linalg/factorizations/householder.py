@@ -6,6 +6,7 @@ from typing import NamedTuple
 from glarray._array import convert, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.maps import where
+from glarray._routines.heuristics import PANEL_WIDTH
 from glarray._routines.linalg.factorizations import panels
 from glarray._routines.linalg.factorizations.loops import repeat
 from glarray._routines.linalg.factorizations.panels import Panels
@@ -91,14 +92,14 @@ def _panels_with_pivoting(a: ndarray) -> Panels:
     launch = partial(panels.launch, routine="pivoted_householder", rows=rows, STEPS=steps)
 
     def some_steps(origin: ndarray, work: ndarray) -> list[ndarray]:
-        if columns <= panels.WIDTH:
+        if columns <= PANEL_WIDTH:
             return [launch(work, origin, some=range(steps), CHOOSES=1, REFLECTS=1)]
-        for k in range(panels.WIDTH):
+        for k in range(PANEL_WIDTH):
             work = launch(work, origin, some=range(k, k + 1), alone=True, CHOOSES=1, REFLECTS=0)
             work = launch(work, origin, some=range(k, k + 1), CHOOSES=0, REFLECTS=1)
         return [work]
 
-    return Panels(repeat(some_steps, range(0, steps, panels.WIDTH), work)[0], rows)
+    return Panels(repeat(some_steps, range(0, steps, PANEL_WIDTH), work)[0], rows)
 
 
 def _no_taus(a: ndarray) -> ndarray:

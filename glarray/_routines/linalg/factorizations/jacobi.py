@@ -15,6 +15,7 @@ from glarray._array import host, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.maps import where
 from glarray._array.reductions import reduce
+from glarray._routines import heuristics
 from glarray._routines.linalg.factorizations import householder, tiles
 from glarray._routines.linalg.factorizations.loops import Body, repeat
 from glarray._routines.linalg.factorizations.stacks import (
@@ -36,9 +37,6 @@ from glarray._routines.linalg.factorizations.stacks import (
 MAX_SWEEPS = 60
 EIGH_FAILURE = "Eigenvalues did not converge"
 SVD_FAILURE = "SVD did not converge"
-
-# A longer sweep takes long enough on the device to be recorded each time.
-_MOST_ROWS_REPLAYED = 2048
 
 
 class _Pairs(NamedTuple):
@@ -106,7 +104,7 @@ def _converged(sweep: Body, tolerance: float, failure: str, *state: ndarray) -> 
 
     a = state[0]
     arrays: Sequence[ndarray] = primitives.constant(0, real(a).dtype, (), a.device), *state
-    if tiles.suit(a) and a.shape[1] <= _MOST_ROWS_REPLAYED:
+    if tiles.suit(a) and a.shape[1] <= heuristics.MOST_ROWS_REPLAYED:
         arrays = repeat(lambda _k, _, *x: sweep(*x), range(MAX_SWEEPS), *arrays, until=check)
     else:
         for _ in range(MAX_SWEEPS):

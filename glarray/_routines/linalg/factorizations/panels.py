@@ -10,8 +10,8 @@ from glarray._array import custom_kernels, primitives
 from glarray._array.core import ndarray
 from glarray._array.custom_kernels import cached_launch
 from glarray._kernels.types import glsl_type, suffix
+from glarray._routines.heuristics import PANEL_WIDTH
 
-WIDTH = 16
 _GROUP_SIZE = 512
 _SHARED_BYTES = 16 << 10
 
@@ -20,7 +20,7 @@ _ROW_STEPS = 1 << 19
 _FEWEST_ROWS_COUNTED = 1024
 
 # Longer columns would take too many iterations, and are work enough for the portable forms' steps.
-_MOST_ROWS = _ROW_STEPS // (2 * WIDTH)
+_MOST_ROWS = _ROW_STEPS // (2 * PANEL_WIDTH)
 
 _MOST_SPARE_ROWS = 2
 
@@ -53,8 +53,8 @@ class Panels(NamedTuple):
 
     def factored(self, routine: str, steps: int) -> "Panels":
         work, rows = self
-        for start in range(0, min(work.shape[1], steps + WIDTH), WIDTH):
-            behind = range(max(start - WIDTH, 0), min(start, steps))
+        for start in range(0, min(work.shape[1], steps + PANEL_WIDTH), PANEL_WIDTH):
+            behind = range(max(start - PANEL_WIDTH, 0), min(start, steps))
             work = launch(
                 work,
                 routine=routine,
@@ -91,7 +91,11 @@ def launch(
 ) -> ndarray:
     """Take some steps on the panel that begins at column `start`, alone or with all after it."""
     (count, columns, pitch), dtype = work.shape, work.dtype
-    width, depth, shared = min(WIDTH, columns), min(WIDTH, rows), _SHARED_BYTES // dtype.itemsize
+    width, depth, shared = (
+        min(PANEL_WIDTH, columns),
+        min(PANEL_WIDTH, rows),
+        _SHARED_BYTES // dtype.itemsize,
+    )
     # A member for each row and for each column, and few enough teams for the shared memory.
     needed = max(rows, width, -(-_GROUP_SIZE * depth * width // shared))
     members = min(1 << (needed - 1).bit_length(), _GROUP_SIZE)

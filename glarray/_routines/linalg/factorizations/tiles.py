@@ -10,9 +10,8 @@ from glarray._array.custom_kernels import cached_launch
 from glarray._graph.dtypes import DType, real_dtype
 from glarray._graph.layout import Shape
 from glarray._kernels.types import glsl_type, suffix
+from glarray._routines.heuristics import JACOBI_BLOCK
 from glarray._routines.linalg.factorizations.stacks import real
-
-_BLOCK = 16
 
 # A Gram matrix takes a loop iteration for each column, and Mesa 22 limits them.
 _MOST_ROWS = 1 << 14
@@ -45,7 +44,7 @@ def _squares(work: ndarray) -> list[ndarray]:
 
 def _blocks(n: int) -> tuple[int, int]:
     """How many there are, and their size."""
-    blocks = -(-n // _BLOCK)
+    blocks = -(-n // JACOBI_BLOCK)
     return blocks, max(-(-n // blocks), 2)
 
 
@@ -78,7 +77,7 @@ def _launch(work: ndarray, rotations: ndarray | None = None, *, number: int, gra
         inputs,
         result,
         rotation if rotations is None else element,
-        groups=-(-tasks // (_BLOCK**2 // block**2)),
+        groups=-(-tasks // (JACOBI_BLOCK**2 // block**2)),
         parameters={**sizes, "ROUND": number, "PAIRS": pairs, "ABREAST": across, "TASKS": tasks},
         defines={
             "MATRICES": matrices,
@@ -86,6 +85,6 @@ def _launch(work: ndarray, rotations: ndarray | None = None, *, number: int, gra
             "Rotation": rotation,
             "sine_part": "xy" if dtype.kind == "c" else "x",
         },
-        group_size=_BLOCK**2,
+        group_size=JACOBI_BLOCK**2,
         cost=tasks * passes * block**2 * 32 * dtype.itemsize,
     )

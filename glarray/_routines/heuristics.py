@@ -1,0 +1,104 @@
+"""The routines' choices that change speed, and results by rounding at most.
+
+A bound that a driver or a shader imposes stands beside the code that it limits.
+"""
+
+from typing import NamedTuple
+
+# Matrix products
+
+# The portable form is quicker for fewer terms in all, since it fuses with its neighbours, and for
+# matrices so thin or so small that most of a tile would be empty.
+TILED_MATMUL_TERMS = 1 << 25
+TILED_MATMUL_SIDE = 8
+TILED_MATMUL_ELEMENTS = 512
+# A reduction stores a partial for about this many terms, so longer portable products are split.
+PORTABLE_MATMUL_SPAN = 256
+# A small result is split along the inner axis until this many invocations fill the device, but
+# not into spans so short that writing their partials costs as much as the products.
+MATMUL_INVOCATIONS = 1 << 16
+SHORTEST_MATMUL_SPAN = 128
+
+
+class Tiling(NamedTuple):
+    """How a group of the matrix product's kernel covers a square tile of the result."""
+
+    side: int
+    """Invocations along each side of a group."""
+    blocks: int
+    """Blocks of 4 x 4 along each side of an invocation's elements."""
+    speed: float
+    """Relative, on a large product."""
+
+    @property
+    def extent(self) -> int:
+        return 4 * self.side * self.blocks
+
+    def tiles(self, rows: int, columns: int) -> int:
+        return -(-rows // self.extent) * -(-columns // self.extent)
+
+
+# The large tile uses each load more often. The small one wastes less at the edges.
+TILINGS = (Tiling(16, 2, 1.0), Tiling(8, 1, 0.5))
+
+
+def matmul_tiling(batches: int, rows: int, columns: int, inner: int) -> Tiling:
+    """The tiling that should take least time, counting idle invocations and an idle device."""
+
+    def time(tiling: Tiling) -> float:
+        invocations = batches * tiling.tiles(rows, columns) * tiling.side**2
+        busy = min(invocations * -(-inner // SHORTEST_MATMUL_SPAN) / MATMUL_INVOCATIONS, 1)
+        return invocations * tiling.blocks**2 / (tiling.speed * busy)
+
+    return min(TILINGS, key=time)
+
+
+# Unless asked to optimize, `einsum` multiplies from left to right, so that nothing overflows where
+# NumPy's does not. Another order has to save this fraction of the work, and this many products.
+EINSUM_FRACTION_SAVED = 0.5
+EINSUM_PRODUCTS_SAVED = 1 << 20
+
+# Factorizations
+
+# The columns of a panel. Wider ones take fewer launches, but leave more steps to a single group.
+PANEL_WIDTH = 16
+# The rows of a block in a Jacobi sweep. Its square is the size of a group.
+JACOBI_BLOCK = 16
+# A sweep of more rows keeps the device busy for long enough to be recorded anew each time.
+MOST_ROWS_REPLAYED = 2048
+
+# Fourier transforms
+
+# A portable pass takes as many products for each element as its radix. Small primes are combined
+# up to the first of these, and a prime above the second is left to Bluestein's algorithm.
+COMBINED_RADIX = 16
+LARGEST_PRIME_RADIX = 61
+# A strided pass moves at least 2^3 neighbouring elements, so that it uses what each load fetches.
+FOURIER_RUN_BITS = 3
+# Short transforms share a tile of 2^11 elements, which keeps a group of 256 invocations busy.
+SMALLEST_FOURIER_TILE_BITS = 11
+
+# Sorting and searching
+
+# The longest row that is sorted in shared memory. Its records take half of what GL guarantees.
+SHORT_ROW = 2048
+# An invocation's records in a radix sort, by item size. Longer runs take more shared memory, which
+# leaves room for fewer groups at a time.
+RADIX_RUNS = {4: 11, 8: 5}
+# Groups take several tiles once there are this many, which keeps the table of counts small.
+RADIX_GROUPS = 2048
+# A search takes a multiple of this many steps, so that most lengths share a kernel.
+SEARCH_STEPS = 8
+# Comparing with each of this many test elements is one pass, where sorting them is several.
+FEW_TEST_ELEMENTS = 16
+
+# Counting and convolving
+
+# Up to this many bins, a pass over the keys for each is quicker than sorting the keys.
+FEW_BINS = 32
+# Atomics on one address wait for each other, so few bins are counted in several copies. These
+# bound the counters in all, so that they stay in the cache, and the copies that are left to add.
+MOST_COUNTERS = 1 << 18
+MOST_COUNTER_COPIES = 4096
+# A long correlation goes in slabs of this many products, which bounds the memory for partials.
+CORRELATION_PRODUCTS = 1 << 30
