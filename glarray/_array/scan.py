@@ -79,13 +79,13 @@ def _carried(op: Operation, x: ndarray, axis: int) -> Iterator[ndarray]:
     """The scan of each slab along the axis, continued from the end of the one before."""
     carry = None
     for slab in slabs.slabs_of(x, axis):
-        part, length = _scan(op, slab, axis), slab.shape[axis]
-        last = views.sliced(part, axis, length - 1, length)
+        done, length = _scan(op, slab, axis), slab.shape[axis]
+        last = views.sliced(done, axis, length - 1, length)
         del slab
-        yield part if carry is None else combined(op, views.broadcast(carry, part.shape), part)
+        yield (done if carry is None else combined(op, views.broadcast(carry, done.shape), done))
         carry = primitives.copied(last) if carry is None else combined(op, carry, last)
         compute([carry._storage.node])
-        del part, last
+        del done, last
 
 
 def _at_once(op: Operation, x: ndarray, axis: int, segments: ndarray | None) -> ndarray:
@@ -107,12 +107,12 @@ def tile_run(x: ndarray, longest: int) -> int:
 
 
 def _by_partials(op: str, x: ndarray) -> ndarray:
-    """Along axis 1: total each part, scan the totals, then scan each part from the one before."""
+    """Along axis 1: total each span, scan the totals, then scan each span from the one before."""
     blocks, length, width = x.shape
     run = SCAN_COLUMN_RUN if width > 1 else tile_run(x, SCAN_ROW_RUNS[x.itemsize])
     span = run if width > 1 else run * GROUP_SIZE
-    parts = -(-length // span)
-    parts_in_a_group = GROUP_SIZE if width > 1 else max(span // length, 1)
+    partials = -(-length // span)
+    spans_in_a_group = GROUP_SIZE if width > 1 else max(span // length, 1)
     bits = WORD_TYPES[x.itemsize // 4]
 
     def launch(*inputs: ndarray, totals: bool = False) -> ndarray:
@@ -120,14 +120,14 @@ def _by_partials(op: str, x: ndarray) -> ndarray:
         return custom_kernels.launch(
             f"scan_{op}_{suffix(x.dtype)}",
             [(array, bits) for array in inputs],
-            (x.dtype, (blocks, parts if totals else length, width)),
+            (x.dtype, (blocks, partials if totals else length, width)),
             bits,
-            groups=-(-blocks * parts * width // parts_in_a_group),
-            parameters={"SIZE": x.size, "LENGTH": length, "WIDTH": width, "PARTS": parts},
+            groups=-(-blocks * partials * width // spans_in_a_group),
+            parameters={"SIZE": x.size, "LENGTH": length, "WIDTH": width, "PARTIALS": partials},
             defines={"BITS": bits, "RUN": f"{run}u"} | {n: int(on) for n, on in switches.items()},
         )
 
-    return launch(x) if parts == 1 else launch(x, _by_partials(op, launch(x, totals=True)))
+    return launch(x) if partials == 1 else launch(x, _by_partials(op, launch(x, totals=True)))
 
 
 def _by_pairs(op: Operation, x: ndarray, segments: ndarray | None) -> ndarray:

@@ -3,11 +3,11 @@
 
 // @routine subtract_rows_$t for f32 f64 c64 c128
 // @needs entry_$t multiply_$t own_panel subtract_$t
-// Each team keeps up to DEPTH pivot rows of its panel here.
+// Each task keeps up to DEPTH pivot rows of its panel here.
 shared $T pivot_rows[SHARED_ELEMENTS];
 
 uint pivot_slot(uint depth, uint j) {
-    return (team * DEPTH + depth) * WIDTH + j - own_panel.first;
+    return (local_task * DEPTH + depth) * WIDTH + j - own_panel.first;
 }
 
 $T less_product($T x, $T a, $T b) { return subtract_$t(x, multiply_$t(a, b)); }
@@ -37,13 +37,13 @@ void subtract_rows_$t(uint i, uint first, uint from, uint to) {
 // Steps [from, to) of forward substitution: on their own rows in shared memory, then on the rest.
 void substitute_block_$t(uint from, uint to, bool unit_diagonal) {
     uint depth = to - from, size = depth * (own_panel.end - own_panel.first);
-    for (uint e = member; e < size; e += MEMBERS) {
+    for (uint e = thread; e < size; e += THREADS) {
         uint j = own_panel.first + e / depth;
         pivot_rows[pivot_slot(e % depth, j)] = entry_$t(from + e % depth, j);
     }
     meet_group();
     for (uint k = from; k < to; k++) {
-        for (uint e = member; e < size; e += MEMBERS) {
+        for (uint e = thread; e < size; e += THREADS) {
             uint i = from + e % depth, j = own_panel.first + e / depth;
             if (i < k) continue;
             // Step k - 1 is the last that row k needs, so no one reads a row that is changing.
@@ -60,7 +60,7 @@ void substitute_block_$t(uint from, uint to, bool unit_diagonal) {
         }
         meet_group();
     }
-    for (uint i = to + member; i < ROWS; i += MEMBERS) {
+    for (uint i = to + thread; i < ROWS; i += THREADS) {
         subtract_rows_$t(i, own_panel.first, from, to);
     }
     meet_group();
@@ -91,7 +91,7 @@ $T exchange(uint k, uint best, uint j) {
 void main() {
     if (GROUP >= GROUPS) return;
     take_panel();
-    uint j = own_panel.first + member;
+    uint j = own_panel.first + thread;
     if (FROM < TO) {
         for (uint k = FROM; k < TO && j < own_panel.end; k++) {
             exchange(k, uint(entry_$t(ROWS, k)), j);
@@ -107,7 +107,7 @@ void main() {
         if (j == k) set_entry(ROWS, k, $T(best));
         meet_group();
         $T pivot = pivot_rows[pivot_slot(0u, k)];
-        for (uint i = k + 1u + member; i < ROWS; i += MEMBERS) {
+        for (uint i = k + 1u + thread; i < ROWS; i += THREADS) {
             set_entry(i, k, pivot == $T(0) ? $T(0) : divide_$t(entry_$t(i, k), pivot));
             subtract_rows_$t(i, k + 1u, k, k + 1u);
         }
@@ -123,12 +123,12 @@ void main() {
     take_panel();
     uint width = own_panel.end - own_panel.first;
     if (FROM < TO) {
-        for (uint e = member; e < (TO - FROM) * width; e += MEMBERS) {
+        for (uint e = thread; e < (TO - FROM) * width; e += THREADS) {
             uint j = own_panel.first + e % width;
             pivot_rows[pivot_slot(e / width, j)] = conj_$t(multiplier(j, FROM + e / width));
         }
         meet_group();
-        for (uint i = own_panel.first + member; i < ROWS; i += MEMBERS) {
+        for (uint i = own_panel.first + thread; i < ROWS; i += THREADS) {
             subtract_rows_$t(i, own_panel.first, FROM, TO);
         }
         meet_group();
@@ -136,13 +136,13 @@ void main() {
     if (own_panel.first != START) return;
     for (uint k = START; k < min(own_panel.end, STEPS); k++) {
         $T root = as_number_$t(sqrt_$r($R(entry_$t(k, k))));
-        for (uint i = k + 1u + member; i < ROWS; i += MEMBERS) {
+        for (uint i = k + 1u + thread; i < ROWS; i += THREADS) {
             $T factor = divide_$t(entry_$t(i, k), root);
             set_entry(i, k, factor);
             if (i < own_panel.end) pivot_rows[pivot_slot(0u, i)] = conj_$t(factor);
         }
         meet_group();
-        for (uint i = k + 1u + member; i < ROWS; i += MEMBERS) {
+        for (uint i = k + 1u + thread; i < ROWS; i += THREADS) {
             subtract_rows_$t(i, k + 1u, k, k + 1u);
         }
         meet_group();

@@ -63,23 +63,23 @@ uint fourier_row_slot(uint row, uint point) { return fourier_slot((point << COLU
 // can make every index a constant.
 #define EACH_ELEMENT(action) action(v0, 0u); action(v1, 1u); action(v2, 2u); action(v3, 3u); \
     action(v4, 4u); action(v5, 5u); action(v6, 6u); action(v7, 7u)
-#define FETCH(v, e) $T v = fourier_tile_$t[fourier_slot(member) ^ fourier_slot(e * team)]
-#define SHRINK(v, e) v = fourier_scaled_$t(v, $T(share))
+#define FETCH(v, e) $T v = fourier_tile_$t[fourier_slot(thread) ^ fourier_slot(e * threads)]
+#define SHRINK(v, e) v = fourier_scaled_$t(v, $T(factor))
 #define TWIDDLE(v, e) if (e > 0u) v = rotated_$t(v, unit_root_$t(e * phase))
 #define PUT_BACK(v, e) \
     fourier_tile_$t[first ^ (e & 1u) * moves.x ^ (e >> 1 & 1u) * moves.y ^ (e >> 2) * moves.z] = v
 
 void fourier_stage_$t(uint bits, uint done) {
-    const uint team = gl_WorkGroupSize.x;
-    uint member = gl_LocalInvocationID.x, span_bits = done + COLUMN_BITS;
+    const uint threads = gl_WorkGroupSize.x;
+    uint thread = gl_LocalInvocationID.x, span_bits = done + COLUMN_BITS;
     uint within = (1u << span_bits) - 1u, apart = (8u >> bits) - 1u;
     EACH_ELEMENT(FETCH);
 #if SHRINKS
-    $R share = $R(8u >> bits) * 0.125$F;
+    $R factor = $R(8u >> bits) * 0.125$F;
     EACH_ELEMENT(SHRINK);
 #endif
     if (done > 0u) {
-        uint phase = (member & within) >> COLUMN_BITS << 29u - done;
+        uint phase = (thread & within) >> COLUMN_BITS << 29u - done;
         EACH_ELEMENT(TWIDDLE);
     }
     butterfly_$t(v0, v4, 0u);
@@ -99,11 +99,11 @@ void fourier_stage_$t(uint bits, uint done) {
         butterfly_$t(v6, v7, 0u);
     }
     barrier();
-    uint first = fourier_slot((member & ~within) << bits | member & within);
+    uint first = fourier_slot((thread & ~within) << bits | thread & within);
     // Each bit of e moves the result to another transform or, reversed, to another frequency.
     uvec3 moves = uvec3(
-        fourier_slot(bits > 2u ? 4u << span_bits : team << bits),
-        fourier_slot(bits > 1u ? 2u << span_bits : 4u * team),
+        fourier_slot(bits > 2u ? 4u << span_bits : threads << bits),
+        fourier_slot(bits > 1u ? 2u << span_bits : 4u * threads),
         fourier_slot(1u << span_bits));
     EACH_ELEMENT(PUT_BACK);
     barrier();
@@ -117,11 +117,13 @@ struct FourierWalk { uint address, address_step, column, point, point_step; };
 // @routine fourier_walk
 // @needs FourierWalk
 FourierWalk fourier_walk(uint stride) {
-    const uint team = gl_WorkGroupSize.x;
-    uint member = gl_LocalInvocationID.x;
-    if (stride == 1u) return FourierWalk((GROUP << TILE_BITS) + member, team, 0u, member, team);
-    uint column = member & (1u << COLUMN_BITS) - 1u, point = member >> COLUMN_BITS;
-    uint number = (GROUP << COLUMN_BITS) + column, points = team >> COLUMN_BITS;
+    const uint threads = gl_WorkGroupSize.x;
+    uint thread = gl_LocalInvocationID.x;
+    if (stride == 1u) {
+        return FourierWalk((GROUP << TILE_BITS) + thread, threads, 0u, thread, threads);
+    }
+    uint column = thread & (1u << COLUMN_BITS) - 1u, point = thread >> COLUMN_BITS;
+    uint number = (GROUP << COLUMN_BITS) + column, points = threads >> COLUMN_BITS;
     uint address = ((number / stride << BITS) + point) * stride + number % stride;
     return FourierWalk(address, points * stride, column, point, points);
 }

@@ -2,21 +2,21 @@
 
 // @routine Lane
 // @needs own_panel
-// A team's members are dealt out evenly to the columns. Those left over have nothing to do.
+// A task's threads are dealt out evenly to the columns. Those left over have nothing to do.
 struct Lane { uint column, number, count, stop; };
 
 Lane lane_among(uint first) {
-    uint count = MEMBERS / WIDTH, column = own_panel.first + member / count;
+    uint count = THREADS / WIDTH, column = own_panel.first + thread / count;
     bool busy = column >= first && column < own_panel.end;
-    return Lane(column, member % count, count, busy ? ROWS : 0u);
+    return Lane(column, thread % count, count, busy ? ROWS : 0u);
 }
 
 // @routine reflect_columns_$t for f32 f64 c64 c128
 // @needs Lane as_number_$t conj_$t entry_$t meet_group multiply_$t sum_of_lanes_$t
 // Rows go four at a time, to share their wait for memory. Those past the end read the last one.
 $T reflector(uint i, uint k) {
-    $T stored = multiplier(min(i, ROWS - 1u), k);
-    return i == k ? as_number_$t($R(1)) : stored;
+    $T below = multiplier(min(i, ROWS - 1u), k);
+    return i == k ? as_number_$t($R(1)) : below;
 }
 
 $T overlap(uint i, uint j, uint k) {
@@ -57,11 +57,11 @@ $R length_below(uint k) {
     $R largest, squares = $R(0);
     largest_entry_$t(uvec2(0u, k), uvec2(1u, 0u), k + 1u, ROWS, largest);
     int exponent = clamp(exponent_of_$r(largest), 1 - EXPONENT_BIAS_$r, EXPONENT_BIAS_$r - 1);
-    for (uint i = k + 1u + member; i < ROWS; i += MEMBERS) {
+    for (uint i = k + 1u + thread; i < ROWS; i += THREADS) {
         precise $T scaled = entry_$t(i, k) * binade_$r(-exponent);
         squares += dot(scaled, scaled);
     }
-    precise $R size = sqrt_$r($R(sum_of_lanes_$t($T(squares), member, MEMBERS, true)));
+    precise $R size = sqrt_$r($R(sum_of_lanes_$t($T(squares), thread, THREADS, true)));
     size *= binade_$r(exponent);
     return size;
 }
@@ -76,12 +76,12 @@ void make_reflector_$t(uint k) {
     precise bool idle = rest == $R(0);
     // The image has the sign that keeps `head - image` from cancelling.
     precise $T image = as_number_$t(-copysign_$r(hypot_$r(real, rest), real)), gap = head - image;
-    for (uint i = k + member; i < ROWS && !idle; i += MEMBERS) {
-        // The member on the diagonal uses its turn to divide for tau.
+    for (uint i = k + thread; i < ROWS && !idle; i += THREADS) {
+        // The thread on the diagonal has no element of v to divide, so it divides for tau.
         $T quotient = divide_$t(i == k ? -gap : entry_$t(i, k), i == k ? image : gap);
         set_entry(i == k ? ROWS : i, k, quotient);
     }
-    if (member == 0u) set_entry(idle ? ROWS : k, k, idle ? $T(0) : image);
+    if (thread == 0u) set_entry(idle ? ROWS : k, k, idle ? $T(0) : image);
     meet_group();
 }
 
@@ -117,7 +117,7 @@ void main() {
 void bring_longest_column_to(uint k) {
     $R size;
     uint best = largest_entry_$t(uvec2(ROWS, 0u), uvec2(0u, 1u), k, COLUMNS, size);
-    for (uint i = member; i < PITCH; i += MEMBERS) {
+    for (uint i = thread; i < PITCH; i += THREADS) {
         $T coming = entry_$t(i, best), going = entry_$t(i, k);
         set_entry(i, best, going);
         set_entry(i, k, coming);

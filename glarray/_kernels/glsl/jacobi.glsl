@@ -2,8 +2,8 @@
 //
 // MATRICES holds matrices of ROWS x COLUMNS by rows, which are PITCH apart. The rows form blocks
 // of BLOCK. Two blocks meet in the ROUND that their numbers add up to, modulo BLOCK_COUNT, and two
-// of their rows in the turn that their places add up to, modulo BLOCK. A tile is two blocks by
-// two. Its team has a member for each 2 x 2 in it, and all teams pass the same barriers.
+// of their rows in the subround that their places add up to, modulo BLOCK. A tile is two blocks by
+// two. It is one task, with a thread for each 2 x 2. A group's tasks pass the same barriers.
 
 // @routine Span
 // The rows or the columns of a tile. A block that meets itself fills only the first half.
@@ -17,24 +17,24 @@ Span meeting(uint pair) {
 
 Span run_from(uint start, uint end) { return Span(start, start + BLOCK, end); }
 
-// The two places in a tile that a member has in a turn. If they are out of order, another has them.
-uvec2 places_in(Span span, uint own, uint turn) {
-    uint partner = turn >= own ? turn - own : turn + BLOCK - own;
+// A thread's two places in a tile in a subround. If they are out of order, another thread has them.
+uvec2 places_in(Span span, uint own, uint subround) {
+    uint partner = subround >= own ? subround - own : subround + BLOCK - own;
     return uvec2(own, span.low == span.high ? partner : BLOCK + partner);
 }
 
 // @routine own_tile
-uint own_tile, team;
+uint own_tile, local_task;
 uvec2 own;
-bool is_spare;  // past the last task or the last team: it keeps up, and writes nothing
+bool is_spare;  // a thread with no task: it passes the barriers, and writes nothing
 
 void take_tile() {
-    uint members = BLOCK * BLOCK, teams = gl_WorkGroupSize.x / members;
-    uint member = gl_LocalInvocationID.x % members, number = gl_LocalInvocationID.x / members;
-    team = min(number, teams - 1u);
-    own = uvec2(member / BLOCK, member % BLOCK);
-    own_tile = min(GROUP * teams + team, TASKS - 1u);
-    is_spare = number >= teams || GROUP * teams + team >= TASKS;
+    uint threads = BLOCK * BLOCK, group_tasks = gl_WorkGroupSize.x / threads;
+    uint thread = gl_LocalInvocationID.x % threads, number = gl_LocalInvocationID.x / threads;
+    local_task = min(number, group_tasks - 1u);
+    own = uvec2(thread / BLOCK, thread % BLOCK);
+    own_tile = min(GROUP * group_tasks + local_task, TASKS - 1u);
+    is_spare = number >= group_tasks || GROUP * group_tasks + local_task >= TASKS;
 }
 
 // @routine load_tile_$t for f32 f64 c64 c128
@@ -42,9 +42,9 @@ void take_tile() {
 // Rows have an odd length, which spreads a column over the banks. BLOCK is at least two.
 shared $T tiles[5u * gl_WorkGroupSize.x];
 
-uint slot(uint i, uint j) { return (team * 2u * BLOCK + i) * (2u * BLOCK + 1u) + j; }
+uint slot(uint i, uint j) { return (local_task * 2u * BLOCK + i) * (2u * BLOCK + 1u) + j; }
 
-// Where the member's element in one quarter of the tile lies, in the tile and in the matrix.
+// Where the thread's element in one quarter of the tile lies, in the tile and in the matrix.
 uvec2 within_tile(uint quarter) { return own + BLOCK * uvec2(quarter / 2u, quarter % 2u); }
 
 uvec2 within_matrix(Span rows, Span columns, uint quarter) {
@@ -158,18 +158,19 @@ void main() {
 #else
     load_tile_$t(own_tile / PAIRS, span, span);
 #endif
-    for (uint turn = 0u; turn < BLOCK; turn++) {
-        uvec2 i = places_in(span, own.x, turn), j = places_in(span, own.y, turn);
+    for (uint subround = 0u; subround < BLOCK; subround++) {
+        uvec2 i = places_in(span, own.x, subround), j = places_in(span, own.y, subround);
         $R gain = $R(0);
         if (own.x == own.y && !is_spare) {
             $R first = $R(tiles[slot(i.x, i.x)]), second = $R(tiles[slot(i.y, i.y)]);
             $T between = i.x < i.y ? tiles[slot(i.x, i.y)] : $T(0);
             Rotation rotation = diagonalizing(first, second, between, gain);
-            chosen[team * BLOCK + own.x] = rotation;
-            result[(own_tile * BLOCK + turn) * BLOCK + own.x] = rotation;
+            chosen[local_task * BLOCK + own.x] = rotation;
+            result[(own_tile * BLOCK + subround) * BLOCK + own.x] = rotation;
         }
         meet_group();
-        Rotation left = chosen[team * BLOCK + own.x], right = chosen[team * BLOCK + own.y];
+        Rotation left = chosen[local_task * BLOCK + own.x];
+        Rotation right = chosen[local_task * BLOCK + own.y];
         rotate_square_$t(i, j, left, right, own.x == own.y, gain);
     }
 }
@@ -191,19 +192,19 @@ void store_tile(uint matrix, Span rows, Span columns) {
 void main() {
     if (GROUP >= GROUPS) return;
     take_tile();
-    uint band = own_tile / ABREAST, across = own_tile % ABREAST, matrix = band / PAIRS;
+    uint tile_row = own_tile / ABREAST, across = own_tile % ABREAST, matrix = tile_row / PAIRS;
     uint turned = GRAM != 0 ? 0u : PAIRS, plain = GRAM != 0 ? 0u : ROWS;
     bool both_sides = across < turned;
-    Span rows = meeting(band % PAIRS), columns;
+    Span rows = meeting(tile_row % PAIRS), columns;
     if (both_sides) columns = meeting(across);
     else columns = run_from(plain + (across - turned) * 2u * BLOCK, COLUMNS);
-    bool on_diagonal = both_sides && across == band % PAIRS && own.x == own.y;
+    bool on_diagonal = both_sides && across == tile_row % PAIRS && own.x == own.y;
     load_tile_$t(matrix, rows, columns);
     $R worst = $R(0);
-    for (uint turn = 0u; turn < BLOCK; turn++) {
-        Rotation left = a0[(band * BLOCK + turn) * BLOCK + own.x], right = Rotation(0);
-        if (both_sides) right = a0[((matrix * PAIRS + across) * BLOCK + turn) * BLOCK + own.y];
-        uvec2 i = places_in(rows, own.x, turn), j = places_in(columns, own.y, turn);
+    for (uint subround = 0u; subround < BLOCK; subround++) {
+        Rotation left = a0[(tile_row * BLOCK + subround) * BLOCK + own.x], right = Rotation(0);
+        if (both_sides) right = a0[((matrix * PAIRS + across) * BLOCK + subround) * BLOCK + own.y];
+        uvec2 i = places_in(rows, own.x, subround), j = places_in(columns, own.y, subround);
         rotate_square_$t(i, j, left, right, on_diagonal, left.w);
         worst = max(worst, left.w);
     }

@@ -2,21 +2,21 @@
 
 // @routine tiled_matmul
 // A group of SIDE x SIDE invocations makes a square tile of the result. Each of them keeps
-// BLOCKS x BLOCKS blocks of 4 x 4 in registers. The operands pass through shared memory in slabs
-// along the inner axis, and the next slab is on its way while this one is multiplied. Loops over
+// BLOCKS x BLOCKS blocks of 4 x 4 in registers. The operands pass through shared memory in tiles
+// along the inner axis, and the next pair is on its way while this one is multiplied. Loops over
 // blocks are written out, since Mesa 22 counts every loop's iterations towards its limit.
 #pragma optionNV(unroll all)
 struct Block { Quad x, y, z, w; };
 
 const Block no_block = Block(Quad(0), Quad(0), Quad(0), Quad(0));
-const uint side = uint(SIDE), tile_quads = uint(SIDE * BLOCKS), slab_depth = uint(SIDE / BLOCKS);
+const uint side = uint(SIDE), tile_quads = uint(SIDE * BLOCKS), tile_depth = uint(SIDE / BLOCKS);
 
 // Quads run along the outer axis. The spare one in each layer puts neighbouring depths in
-// different banks. Deeper or double slabs were no faster on NVIDIA.
-const uint pitch = tile_quads + 1u, slab_quads = slab_depth * pitch;
-shared Quad left_slab[slab_quads], right_slab[slab_quads];
+// different banks. Deeper or double tiles were no faster on NVIDIA.
+const uint pitch = tile_quads + 1u, shared_quads = tile_depth * pitch;
+shared Quad left_tile[shared_quads], right_tile[shared_quads];
 
-// An invocation's share in reading a slab: one element from each of four rows or columns.
+// What an invocation reads of an operand's tile: one element from each of four rows or columns.
 struct Reader {
     uvec4 lines;
     uint depth, slot;
@@ -26,8 +26,8 @@ struct Reader {
 // and only reach sums that are never written.
 Reader reader_of(uint offset, uint origin, uint extent, uint stride, bool inner_is_denser) {
     uint id = gl_LocalInvocationID.x;
-    uint quad = inner_is_denser ? id / slab_depth : id % tile_quads;
-    uint depth = inner_is_denser ? id % slab_depth : id / tile_quads;
+    uint quad = inner_is_denser ? id / tile_depth : id % tile_quads;
+    uint depth = inner_is_denser ? id % tile_depth : id / tile_quads;
     uvec4 lines = min(origin + 4u * quad + uvec4(0u, 1u, 2u, 3u), extent - 1u);
     return Reader(offset + lines * stride, depth, depth * pitch + quad);
 }
@@ -85,18 +85,18 @@ void main() {
     Block upper_left = no_block, upper_right = no_block;
     Block lower_left = no_block, lower_right = no_block;
     Quad next_left = read_left(left, start), next_right = read_right(right, start);
-    for (uint inner = start; inner < stop; inner += slab_depth) {
-        left_slab[left.slot] = inner + left.depth < stop ? next_left : Quad(0);
-        right_slab[right.slot] = inner + right.depth < stop ? next_right : Quad(0);
+    for (uint inner = start; inner < stop; inner += tile_depth) {
+        left_tile[left.slot] = inner + left.depth < stop ? next_left : Quad(0);
+        right_tile[right.slot] = inner + right.depth < stop ? next_right : Quad(0);
         barrier();
-        next_left = read_left(left, inner + slab_depth);
-        next_right = read_right(right, inner + slab_depth);
-        for (uint layer = 0u; layer < slab_quads; layer += pitch) {
-            Quad column = left_slab[own.x + layer], row = right_slab[own.y + layer];
+        next_left = read_left(left, inner + tile_depth);
+        next_right = read_right(right, inner + tile_depth);
+        for (uint layer = 0u; layer < shared_quads; layer += pitch) {
+            Quad column = left_tile[own.x + layer], row = right_tile[own.y + layer];
             add_outer_product(upper_left, column, row);
 #if BLOCKS == 2
-            Quad lower_column = left_slab[own.x + (side + layer)];
-            Quad right_row = right_slab[own.y + (side + layer)];
+            Quad lower_column = left_tile[own.x + (side + layer)];
+            Quad right_row = right_tile[own.y + (side + layer)];
             add_outer_product(upper_right, column, right_row);
             add_outer_product(lower_left, lower_column, row);
             add_outer_product(lower_right, lower_column, right_row);

@@ -3,7 +3,7 @@
 // @routine sort_short_rows
 // A bitonic network in shared memory, for 64-bit records. A tile holds whole rows, each padded to
 // 2^LEVELS records with the largest one.
-const uint members = gl_WorkGroupSize.x;
+const uint threads = gl_WorkGroupSize.x;
 shared uvec2 tile[TILE];
 
 void exchange(uint low, uint high) {
@@ -16,9 +16,9 @@ void exchange(uint low, uint high) {
 
 void main() {
     if (GROUP >= GROUPS) return;
-    uint member = gl_LocalInvocationID.x, first_row = GROUP * (TILE >> LEVELS);
+    uint thread = gl_LocalInvocationID.x, first_row = GROUP * (TILE >> LEVELS);
     uint used = min(ROWS - first_row, TILE >> LEVELS) << LEVELS;
-    for (uint place = member; place < used; place += members) {
+    for (uint place = thread; place < used; place += threads) {
         uint row = first_row + (place >> LEVELS), column = place & (1u << LEVELS) - 1u;
         tile[place] = column < LENGTH ? a0[OFFSET0 + row * LENGTH + column] : uvec2(~0u);
     }
@@ -26,14 +26,14 @@ void main() {
     for (uint width = 1u; width < 1u << LEVELS; width *= 2u) {
         for (uint gap = width; gap > 0u; gap /= 2u) {
             uint mask = gap == width ? 2u * width - 1u : gap;
-            for (uint pair = member; pair < used / 2u; pair += members) {
+            for (uint pair = thread; pair < used / 2u; pair += threads) {
                 uint low = 2u * pair - (pair & gap - 1u);
                 exchange(low, low ^ mask);
             }
             barrier();
         }
     }
-    for (uint place = member; place < used; place += members) {
+    for (uint place = thread; place < used; place += threads) {
         uint row = first_row + (place >> LEVELS), column = place & (1u << LEVELS) - 1u;
         if (column < LENGTH) result[row * LENGTH + column] = tile[place];
     }
@@ -60,45 +60,47 @@ uint radix_digit(uvec2 record) {
     return radix_digit(record.y, record.x, 0x7FF00000u, SHIFT >= 32u);
 }
 
-// @routine radix_part
-// Each group has one of the PARTS of a row, of SPAN records. These are where it starts and ends.
-uvec2 radix_part() {
-    uint row_start = GROUP / PARTS * LENGTH, start = GROUP % PARTS * SPAN;
+// @routine radix_span
+// Where the group's span of a row starts and ends. A row has PARTIALS spans of SPAN records.
+uvec2 radix_span() {
+    uint row_start = GROUP / PARTIALS * LENGTH, start = GROUP % PARTIALS * SPAN;
     return row_start + uvec2(start, min(start + SPAN, LENGTH));
 }
 
 // @routine radix_counter
-// Counts are laid out by row, digit and part, so their running total is where each goes.
-uint radix_counter(uint digit) { return (GROUP / PARTS * 256u + digit) * PARTS + GROUP % PARTS; }
+// Counts are laid out by row, digit and span, so their running total is where each goes.
+uint radix_counter(uint digit) {
+    return (GROUP / PARTIALS * 256u + digit) * PARTIALS + GROUP % PARTIALS;
+}
 
 // @routine radix_count
-// @needs radix_digit radix_part radix_counter
+// @needs radix_digit radix_span radix_counter
 // Neighbours count in different copies, since many records may have one digit.
 const uint copies = 16u;
 shared uint counts[256u * copies];
 
 void main() {
     if (GROUP >= GROUPS) return;
-    uint member = gl_LocalInvocationID.x;
-    for (uint copy = 0u; copy < copies; copy++) counts[copy * 256u + member] = 0u;
+    uint thread = gl_LocalInvocationID.x;
+    for (uint copy = 0u; copy < copies; copy++) counts[copy * 256u + thread] = 0u;
     barrier();
-    uvec2 part = radix_part();
-    for (uint first = part.x + member; first < part.y; first += 256u * RUN) {
+    uvec2 span = radix_span();
+    for (uint first = span.x + thread; first < span.y; first += 256u * RUN) {
         RECORD records[RUN];
         for (uint k = 0u; k < RUN; k++) {
-            records[k] = a0[OFFSET0 + min(first + k * 256u, part.y - 1u)];
+            records[k] = a0[OFFSET0 + min(first + k * 256u, span.y - 1u)];
         }
         for (uint k = 0u; k < RUN; k++) {
-            uint slot = radix_digit(records[k]) * copies + member % copies;
-            if (first + k * 256u < part.y) atomicAdd(counts[slot], 1u);
+            uint slot = radix_digit(records[k]) * copies + thread % copies;
+            if (first + k * 256u < span.y) atomicAdd(counts[slot], 1u);
         }
     }
     barrier();
     uint total = 0u;
     for (uint copy = 0u; copy < copies; copy++) {
-        total += counts[member * copies + (member + copy) % copies];
+        total += counts[thread * copies + (thread + copy) % copies];
     }
-    result[radix_counter(member)] = total;
+    result[radix_counter(thread)] = total;
 }
 
 // @routine group_sum_before
@@ -106,12 +108,12 @@ void main() {
 shared uint group_sums[512];
 
 uint group_sum_before(uint value) {
-    uint member = gl_LocalInvocationID.x, slot = member, total = value;
+    uint thread = gl_LocalInvocationID.x, slot = thread, total = value;
     for (uint reach = 1u; reach < 256u; reach *= 4u, slot ^= 256u) {
         group_sums[slot] = total;
         barrier();
         for (uint n = 1u; n < 4u; n++) {
-            if (member >= n * reach) total += group_sums[slot - n * reach];
+            if (thread >= n * reach) total += group_sums[slot - n * reach];
         }
     }
     return total - value;
@@ -134,23 +136,23 @@ uint tally(uint nibble) {
 }
 
 void radix_sort_tile(uint count, uint shift) {
-    uint member = gl_LocalInvocationID.x;
+    uint thread = gl_LocalInvocationID.x;
     RECORD records[RUN];
     uint nibbles[RUN];
-    for (uint row = 0u; row < 9u; row++) tallies[row * 256u + member] = 0u;
+    for (uint row = 0u; row < 9u; row++) tallies[row * 256u + thread] = 0u;
     for (uint k = 0u; k < RUN; k++) {
-        records[k] = tile[member * RUN + k];
-        nibbles[k] = member * RUN + k < count ? radix_digit(records[k]) >> shift & 15u : 15u;
+        records[k] = tile[thread * RUN + k];
+        nibbles[k] = thread * RUN + k < count ? radix_digit(records[k]) >> shift & 15u : 15u;
         tally(nibbles[k]);
     }
     barrier();
     uint before[9], total = 0u;
     for (uint n = 0u; n < 9u; n++) {
         before[n] = total;
-        total += tallies[member * 9u + n];
+        total += tallies[thread * 9u + n];
     }
     total = group_sum_before(total);
-    for (uint n = 0u; n < 9u; n++) tallies[member * 9u + n] = total + before[n];
+    for (uint n = 0u; n < 9u; n++) tallies[thread * 9u + n] = total + before[n];
     barrier();
     uint low_nibbles = tallies[256u * 8u] & 0xFFFFu;
     for (uint k = 0u; k < RUN; k++) {
@@ -160,7 +162,7 @@ void radix_sort_tile(uint count, uint shift) {
 }
 
 // @routine radix_move
-// @needs radix_digit radix_part radix_counter radix_sort_tile
+// @needs radix_digit radix_span radix_counter radix_sort_tile
 // a1 is the running total of the counts. A tile is put in order first, so that records with one
 // digit leave in one stretch.
 shared uint destinations[256];
@@ -168,24 +170,24 @@ shared uint ends[256];
 
 void main() {
     if (GROUP >= GROUPS) return;
-    uint member = gl_LocalInvocationID.x, counter = radix_counter(member);
+    uint thread = gl_LocalInvocationID.x, counter = radix_counter(thread);
     uint destination = counter == 0u ? 0u : a1[counter - 1u];
-    uvec2 part = radix_part();
-    for (uint first = part.x; first < part.y; first += 256u * RUN) {
-        uint count = min(part.y - first, 256u * RUN);
+    uvec2 span = radix_span();
+    for (uint first = span.x; first < span.y; first += 256u * RUN) {
+        uint count = min(span.y - first, 256u * RUN);
         for (uint k = 0u; k < RUN; k++) {
-            uint place = k * 256u + member;
+            uint place = k * 256u + thread;
             tile[place] = a0[OFFSET0 + first + min(place, count - 1u)];
         }
-        destinations[member] = destination;
-        ends[member] = 0u;
+        destinations[thread] = destination;
+        ends[thread] = 0u;
         barrier();
         for (uint shift = 0u; shift < 8u; shift += 4u) radix_sort_tile(count, shift);
 
         RECORD records[RUN];
         uint digits[RUN];
         for (uint k = 0u; k < RUN; k++) {
-            uint place = k * 256u + member;
+            uint place = k * 256u + thread;
             records[k] = tile[place];
             digits[k] = radix_digit(records[k]);
             uint previous = radix_digit(tile[max(place, 1u) - 1u]);
@@ -197,10 +199,10 @@ void main() {
         }
         barrier();
         for (uint k = 0u; k < RUN; k++) {
-            uint place = k * 256u + member;
+            uint place = k * 256u + thread;
             if (place < count) result[destinations[digits[k]] + place] = records[k];
         }
-        destination = destinations[member] + ends[member];
+        destination = destinations[thread] + ends[thread];
         barrier();
     }
 }

@@ -10,7 +10,7 @@ from glarray._kernels.types import glsl_type, suffix
 from glarray._routines import heuristics
 
 _TILE_BYTES = 32 << 10  # the shared memory that GL guarantees
-_MEMBER_BITS = 3  # an invocation holds eight elements, which is also the smallest radix
+_THREAD_BITS = 3  # an invocation holds eight elements, which is also the smallest radix
 
 
 def _largest_tile_bits(dtype: DType) -> int:
@@ -21,7 +21,7 @@ def radices(shape: Shape, dtype: DType) -> list[int]:
     """The passes that take care of the twos in the length of an (outer, length, inner) array."""
     _, length, inner = shape
     bits, most = (length & -length).bit_length() - 1, _largest_tile_bits(dtype)
-    if bits < _MEMBER_BITS:
+    if bits < _THREAD_BITS:
         return []
     if inner > 1 or length != 1 << bits or bits > most:
         most -= heuristics.FOURIER_RUN_BITS
@@ -104,5 +104,5 @@ def _launch(
         groups=-(-columns * radix >> tile_bits),
         parameters=parameters,
         defines=defines,
-        group_size=1 << tile_bits - _MEMBER_BITS,
+        group_size=1 << tile_bits - _THREAD_BITS,
     )

@@ -33,22 +33,19 @@ def sort_short_rows(records: ndarray) -> ndarray:
 def radix_sort(x: ndarray, bits: range, flip: int = 0) -> ndarray:
     """Sort stably by these bits of each element's key, in which those of `flip` are inverted."""
     length, words = x.shape[-1], x.itemsize // 4
-    record, rows, run = (
-        WORD_TYPES[words],
-        x.size // length,
-        tile_run(x, heuristics.RADIX_RUNS[x.itemsize]),
-    )
+    record, rows = WORD_TYPES[words], x.size // length
+    run = tile_run(x, heuristics.RADIX_RUNS[x.itemsize])
     tile = GROUP_SIZE * run
     span = tile * min(-(-x.size // (tile * heuristics.RADIX_GROUPS)), _MOST_TILES)
-    parts = -(-length // span)
+    partials = -(-length // span)
     defines: dict[str, int | str] = {
         "RECORD": record,
         "RUN": f"{run}u",
         "FLOATS": int(x.dtype.kind == "f"),
     }
-    fixed = {"LENGTH": length, "SPAN": span, "PARTS": parts}
+    fixed = {"LENGTH": length, "SPAN": span, "PARTIALS": partials}
     fixed |= {"FLIP_HIGH": flip >> 32 * (words - 1), "FLIP_LOW": flip & 0xFFFFFFFF}
-    x, groups = primitives.copied(x), rows * parts
+    x, groups = primitives.copied(x), rows * partials
     for shift in bits[::8]:
         launch = partial(
             custom_kernels.launch,

@@ -91,23 +91,21 @@ def launch(
 ) -> ndarray:
     """Take some steps on the panel that begins at column `start`, alone or with all after it."""
     (count, columns, pitch), dtype = work.shape, work.dtype
-    width, depth, shared = (
-        min(PANEL_WIDTH, columns),
-        min(PANEL_WIDTH, rows),
-        _SHARED_BYTES // dtype.itemsize,
-    )
-    # A member for each row and for each column, and few enough teams for the shared memory.
+    width, depth = min(PANEL_WIDTH, columns), min(PANEL_WIDTH, rows)
+    shared = _SHARED_BYTES // dtype.itemsize
+    # A task has a thread for each row and column, and a group's tasks fit in its shared memory.
     needed = max(rows, width, -(-_GROUP_SIZE * depth * width // shared))
-    members = min(1 << (needed - 1).bit_length(), _GROUP_SIZE)
-    teams, tasks = _GROUP_SIZE // members, count * (1 if alone else -(-(columns - start) // width))
+    threads = min(1 << (needed - 1).bit_length(), _GROUP_SIZE)
+    group_tasks = _GROUP_SIZE // threads
+    tasks = count * (1 if alone else -(-(columns - start) // width))
     sizes = {"COUNT": count, "ROWS": rows, "COLUMNS": columns, "PITCH": pitch}
-    division = {"WIDTH": width, "DEPTH": depth, "MEMBERS": members, "TASKS": tasks, "START": start}
+    division = {"WIDTH": width, "DEPTH": depth, "THREADS": threads, "TASKS": tasks, "START": start}
     return custom_kernels.launch(
         f"{routine}_panels_{suffix(dtype)}",
         [(x, glsl_type(x.dtype)) for x in inputs],
         work,
         glsl_type(dtype),
-        groups=-(-count // teams) + -(-(tasks - count) // teams),
+        groups=-(-count // group_tasks) + -(-(tasks - count) // group_tasks),
         parameters={**sizes, **division, "FROM": some.start, "TO": some.stop, **parameters},
         defines={"SHARED_ELEMENTS": shared, "COMPLEX": int(dtype.kind == "c")},
         group_size=_GROUP_SIZE,
