@@ -29,9 +29,20 @@ uses: Counter[str] = Counter()
 
 
 def host_fallback(enabled: bool, /) -> AbstractContextManager[object]:
-    """Whether NumPy functions that glarray lacks run on the host, with a warning, or raise.
+    """Choose whether NumPy functions that glarray lacks run on the host, or raise.
 
-    The setting holds for all threads from this call on; in a `with` statement, until its end.
+    On the host, a function's arrays are downloaded and its results uploaded. The first use of each
+    name gives a warning.
+
+    Parameters
+    ----------
+    enabled : bool
+        The setting, which holds for all threads from this call on. At first it is off.
+
+    Returns
+    -------
+    context manager
+        In a `with` statement, it restores the earlier setting at the end.
     """
     global _enabled
     restore = ExitStack()
