@@ -7,9 +7,11 @@ from hypothesis import HealthCheck, settings
 
 import glarray as gl
 from glarray._engine.device import default_device, opened
+from glarray._schedule import heuristics
 
 # SciPy reads this when it is imported, which any test module may do.
 os.environ["SCIPY_ARRAY_API"] = "1"
+
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=25, derandomize=True, **_COMMON)
@@ -37,6 +39,15 @@ def pytest_testnodedown(node):
 def pytest_terminal_summary(terminalreporter):
     for device in sorted(_devices_of_workers | _devices_used()):
         terminalreporter.line(f"glarray on {device}")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--planned", action="store_true", help="plan all work, however small")
+
+
+def pytest_configure(config):
+    if config.getoption("planned"):
+        heuristics.PLANNED_SIZE = 0
 
 
 @pytest.fixture(autouse=True)
@@ -95,3 +106,15 @@ def either_form(request, device, monkeypatch):
 def hide_traits(device, altered):
     """`hide_traits("HAS_INT64")` makes routines take the path for drivers without it."""
     return lambda *traits: altered(device, "_traits", device._traits - set(traits))
+
+
+@pytest.fixture
+def planned(altered):
+    """Even small work that comes once goes through the scheduler."""
+    altered(heuristics, "PLANNED_SIZE", 0)
+
+
+@pytest.fixture(params=["direct", "planned"])
+def either_tier(request):
+    if request.param == "planned":
+        request.getfixturevalue("planned")

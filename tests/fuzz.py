@@ -20,7 +20,7 @@ import numpy as np
 
 import glarray as gl
 from glarray._engine import flush
-from glarray._engine.cache import plans
+from glarray._engine.cache import forget
 from glarray._engine.device import default_device
 from glarray._schedule import heuristics
 from tests.interruptions import Interrupted, give_up, handler_at
@@ -39,18 +39,23 @@ _CHOICES = {
     "DEAR_COPY_BYTES": [64],
     "portable": [True],
     "LARGE": [0],
+    "DIRECT_KERNEL_SIZE": [100],
+    "EXPANSION_BYTES": [0],
     "KERNEL_SIZE": [16, 60],
     "PENDING_NODES": [9, 16],
 }
 # The choices that are made for very large arrays on hardware.
 _AS_IF_LARGE = {
     "software": False,
+    "PLANNED_SIZE": 0,
     "LARGE": 0,
     "_FAR_BYTES": 0,
     "_COARSENED_GROUPS": 1,
     "_SMALL_OPERAND": 0,
 }
-_HANDLERS = {"raises": give_up, "flushes": flush.backlog.flush}
+# Direct, also as on a GPU; planned; and both within one program.
+_TIERS = [{}, {"software": False}, {"PLANNED_SIZE": 0}, _AS_IF_LARGE, {"PLANNED_SIZE": 200}]
+_HANDLERS = {"raises": give_up, "flushes": flush.flush}
 _ASKING = ("read", "evaluate", "flush")
 _SEEDS_PER_TASK = 10
 
@@ -58,7 +63,7 @@ _SEEDS_PER_TASK = 10
 def conditions_of(seed):
     rng = random.Random(f"conditions {seed}")
     chosen = {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.2}
-    return chosen | _AS_IF_LARGE if rng.random() < 0.25 else chosen
+    return chosen | rng.choice(_TIERS)
 
 
 @contextmanager
@@ -79,9 +84,9 @@ def _under(conditions):
         for name in conditions.keys() & vars(heuristics).keys():
             stack.enter_context(patch.object(heuristics, name, conditions[name]))
         # Plans depend on the conditions. Programs are kept by their source, so they can stay.
-        plans.clear()
-        stack.callback(plans.clear)
-        flush.backlog.flush()
+        forget()
+        stack.callback(forget)
+        flush.flush()
         stack.callback(flush.backlog.recent.clear)
         if "memory_limit" in conditions:
             device.memory_limit = device._context.pool.bytes_in_use + conditions["memory_limit"]
@@ -94,7 +99,7 @@ def compare(program, **conditions):
     got, want = [], []
     theirs = namespace(np) | {"read": lambda x: want.append(np.array(x)), "flush": lambda: None}
     ours = namespace(gl) | {"read": lambda x: got.append(gl.asnumpy(x))}
-    ours |= {"evaluate": gl.evaluate, "flush": flush.backlog.flush}
+    ours |= {"evaluate": gl.evaluate, "flush": flush.flush}
 
     points = random.Random(program)
 

@@ -12,8 +12,9 @@ from weakref import ref
 
 from glarray._array import views
 from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
+from glarray._engine.backlog import backlog
 from glarray._engine.device import Device
-from glarray._engine.flush import backlog
+from glarray._engine.flush import review
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
@@ -87,7 +88,7 @@ def recorded(
     Every operation ends here, so it calls nothing that it can do without.
     """
     if len(backlog.recent) >= backlog.review_at:
-        backlog.review()
+        review()
     node = Node()
     node.signature = signature
     node.bits = bits

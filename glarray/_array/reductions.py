@@ -16,7 +16,7 @@ from glarray._graph.functions import REDUCERS
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.limits import MAX_INDEX, Limits
 from glarray._graph.ops import OpSignature, Reduce, constant_signature, signature_of
-from glarray._schedule.heuristics import FEW_THREADS, split_reduction
+from glarray._schedule.heuristics import FEW_THREADS, row_lanes, split_reduction
 
 _WIDEST_ITEM = 16
 
@@ -96,7 +96,16 @@ def first_pass(
     if reachable < span:
         span = 1 << reachable.bit_length() - 1
         threads_per_row = min(threads_per_row, span)
-    reduction = Reduce(name, rank, dtype, span, threads_per_row)
+    reduction = Reduce(
+        name,
+        rank,
+        dtype,
+        span,
+        threads_per_row,
+        math.gcd(span, row_lanes(layout.size, limits))
+        if length > span
+        else row_lanes(layout.size, limits),
+    )
     partials_axis = ()
     if length > reduction.span:
         partials_axis = (len(shape) if reduction.threads_per_row > 1 else 0,)

@@ -1,4 +1,4 @@
-"""The plan cache."""
+"""What the engine remembers from one flush to the next. Callers hold the lock."""
 
 import itertools
 from collections.abc import Hashable
@@ -6,17 +6,49 @@ from typing import TYPE_CHECKING
 
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
+from glarray._graph.ops import OpSignature
 from glarray._schedule import heuristics
 
 if TYPE_CHECKING:
     from glarray._engine.execute import Executable
 
 plans: dict[Hashable, "Executable"] = {}
+ends_of_plans: dict[OpSignature, bool] = {}
+"""The last node of each planned graph. Work that ends alike looks for its plan first."""
+direct_sources: dict[Hashable, str] = {}
 _uses = itertools.count()
 
 
+class Sightings:
+    """How often work that has no plan has come, by a hash of it."""
+
+    def __init__(self) -> None:
+        self._counts: dict[int, int] = {}
+        self.latest = 0
+
+    def add(self, digest: int) -> tuple[int, bool]:
+        """How often it has come before, and whether it was also the last to come."""
+        if len(self._counts) >= heuristics.REMEMBERED_GRAPHS:
+            self._counts.clear()
+        before, again = self._counts.get(digest, 0), digest == self.latest
+        self._counts[digest], self.latest = before + 1, digest
+        return before, again
+
+    def clear(self) -> None:
+        self._counts.clear()
+        self.latest = 0
+
+
+seen_signatures, seen_graphs = Sightings(), Sightings()
+"""The first is much cheaper to hash, but leaves out the edges and offsets."""
+
+
+def forget() -> None:
+    for cache in plans, ends_of_plans, direct_sources, seen_signatures, seen_graphs:
+        cache.clear()
+
+
 def executable(snapshot: Snapshot) -> "Executable":
-    """The caller holds the lock."""
     prepared = plans.get(snapshot.key) or _planned(snapshot)
     prepared.last_use = next(_uses)  # moving it within the cache would hash the long key again
     return prepared
@@ -31,5 +63,7 @@ def _planned(snapshot: Snapshot) -> "Executable":
     if len(plans) >= heuristics.CACHED_PLANS:
         # Over a copy, since a signal handler may plan meanwhile.
         plans.pop(min(plans.copy().items(), key=lambda entry: entry[1].last_use)[0], None)
+    if len(ends_of_plans) >= heuristics.CACHED_PLANS:
+        ends_of_plans.clear()
     plans[snapshot.key] = prepared
     return prepared

@@ -3,7 +3,7 @@
 import dataclasses
 from typing import TYPE_CHECKING
 
-from glarray._engine.cache import plans
+from glarray._engine.cache import forget
 from glarray._engine.device import forget_released, opened
 from glarray._gl.counters import counters
 from glarray._gl.process import lock
@@ -77,11 +77,11 @@ def clear_caches() -> None:
     from glarray._engine.execute import cached_render
 
     with lock:
-        plans.clear()
+        forget()
     cached_render.cache_clear()
     for context in _reachable():
-        context.run(context.pool.clear)
-        context.run(context.programs.clear)
+        context.pool.clear()
+        context.programs.clear()
 
 
 def _reachable() -> list["Context"]:

@@ -100,7 +100,7 @@ class Device:
             raise ValueError(f"a memory limit cannot be negative, as {nbytes} is")
         context = self._context
         context.pool.limit = context.memory_bytes if nbytes is None else operator.index(nbytes)
-        context.run(context.pool.clear)
+        context.pool.clear()
 
     @cached_property
     def _traits(self) -> frozenset[str]:

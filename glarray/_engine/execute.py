@@ -5,10 +5,11 @@ from array import array
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from glarray._engine.observer import Observer
+from glarray._engine.observer import Observer, summary
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Context, Range, Work
-from glarray._gl.signals import Command
+from glarray._gl.counters import counters
+from glarray._gl.signals import Command, at_once
 from glarray._gl.timer import timed
 from glarray._graph.node import Node
 from glarray._graph.ops import CustomSpec, materialized_signature
@@ -75,11 +76,17 @@ class Executable:
         for call in self.calls:
             self._context.validate(call.work)
 
+    def describe(self, call: _Call) -> tuple[str, int]:
+        """The ops that a launch fuses, and the bytes of its arrays."""
+        graph, ranges = self.plan.graph, call.work.inputs + call.work.outputs
+        names = (graph[slot].op.name for slot in call.launch.computes if graph[slot].edges)
+        return summary(names), sum(each.nbytes for each in ranges)
+
     def run(self, nodes: list[Node], offsets: Iterable[int], observer: Observer | None) -> None:
         """Launch the kernels and store the results in their nodes. The context is current.
 
         A plan may overwrite its inputs, so it must run once or not at all. All that can fail comes
-        first, and changes nothing; the rest is one submission, which outlives an exception.
+        first, and changes nothing; then its commands are queued and its nodes changed at once.
         """
         context, offsets = self._context, list(offsets)
         buffers = [
@@ -92,9 +99,11 @@ class Executable:
         for program, call in zip(programs, self.calls, strict=True):
             launch = context.launch(program, call.parameters(nodes, offsets), buffers, call.work)
             if observer:
-                report = partial(observer.launched, self.plan, call.launch, nodes[call.output])
+                report = partial(observer.launched, *self.describe(call), nodes[call.output].serial)
                 launch = timed(context, launch, report)
             commands += launch
+            if call.cost > WORTH_STARTING:
+                commands.append((context.pause,))
             if call.cost > LONGEST_DISPATCH / 4:
                 # A desktop's watchdog times all that is submitted together.
                 commands.append((context.finish,))
@@ -102,17 +111,18 @@ class Executable:
                 # Or the device would be idle until the last launch is queued.
                 commands.append((context.start,))
                 started = True
+        commit: list[Command] = [(context.queue.extend, commands)]
         for position, signature, buffer in self._results:
             node = nodes[position]
-            commands += (
+            commit += (
                 (setattr, node, "buffer", buffers[buffer]),
                 (setattr, node, "signature", signature),
                 (setattr, node, "inputs", ()),
                 (setattr, node, "offsets", ()),
             )
-        # These keep the buffers and programs alive until the commands before them are issued.
-        commands += (buffers.clear,), (programs.clear,)
-        context.submit(commands)
+        at_once(commit)
+        counters.dispatches += len(self.calls)
+        context.issue()
 
 
 def _work(launch: Launch) -> Work:

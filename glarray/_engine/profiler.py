@@ -7,14 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING
 
-from glarray._engine.explain import fused_ops
-from glarray._engine.flush import backlog
+from glarray._engine.flush import observed
 from glarray._graph.node import Node
-
-if TYPE_CHECKING:
-    from glarray._schedule.plan import Launch, Plan
 
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 _EARLIER = "before the profile"
@@ -62,12 +57,12 @@ class _Recorder:
         if frame:
             self._locations[node.serial] = f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
-    def launched(self, plan: "Plan", launch: "Launch", output: Node, seconds: float) -> None:
-        key = self._locations.get(output.serial, _EARLIER), fused_ops(plan.graph, launch)
+    def launched(self, operations: str, nbytes: int, serial: int, seconds: float) -> None:
+        key = self._locations.get(serial, _EARLIER), operations
         kernel = self.kernels.setdefault(key, ProfiledKernel(*key))
         kernel.calls += 1
         kernel.seconds += seconds
-        kernel.nbytes += sum(w.nbytes for w in launch.kernel.inputs + launch.kernel.outputs)
+        kernel.nbytes += nbytes
 
 
 @contextmanager
@@ -76,10 +71,15 @@ def profile() -> Iterator[Profile]:
 
     Work that is pending at the start is computed first, and what is pending at the end counts as
     part of the block. Each kernel is waited for, so the block runs more slowly than it would.
+
+    Returns
+    -------
+    context manager
+        It gives a report, which prints as a table and has the rows in `kernels`.
     """
     result, recorder = Profile(), _Recorder()
     try:
-        with backlog.observed(recorder):
+        with observed(recorder):
             yield result
     finally:
         result.kernels = sorted(recorder.kernels.values(), key=lambda kernel: -kernel.seconds)

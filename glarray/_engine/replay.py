@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from glarray._engine.backlog import backlog
 from glarray._engine.cache import executable
-from glarray._engine.flush import backlog
 from glarray._engine.snapshot import Snapshot
 from glarray._graph.node import Node
 

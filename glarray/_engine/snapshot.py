@@ -26,7 +26,7 @@ class Snapshot:
         """In the order in which they were found, the requested ones first."""
         self._requested = len(self.nodes)
         if roots:
-            self.nodes += roots
+            self.nodes = list(dict.fromkeys(self.nodes + roots))
             roots.clear()
         context, found = self.nodes[0].signature.result.device._context, len(self.nodes)
         entries = None

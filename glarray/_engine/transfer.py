@@ -6,8 +6,9 @@ from contextvars import ContextVar
 
 import numpy as np
 
+from glarray._engine.backlog import backlog
 from glarray._engine.device import Device
-from glarray._engine.flush import backlog, compute, making_room
+from glarray._engine.flush import compute, making_room
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
 from glarray._graph.layout import Layout, dense

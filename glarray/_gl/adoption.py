@@ -64,6 +64,7 @@ class Adopted(Context):
         gl.gc_mode = None
         super().__init__(system, gl)
         self._inside = False
+        self.longest_queue = 0  # the application may release its context at any time
         self._thread = threading.get_ident()
         self._mark = _Mark(self._functions)
         inputs = self.limits.buffers
@@ -87,11 +88,18 @@ class Adopted(Context):
     def run(self, work: Callable[..., T], /, *arguments: Any) -> T:
         with lock:
             refuse_forked_child()
-            if not self.reachable:
-                raise DeviceError(_RELEASED if self.released else _NOT_CURRENT)
+            self._check_reachable()
             if self._inside:
                 return self._displacing(self._enter, work, arguments)
             return uninterrupted(self._displacing, self._as_guest, work, arguments)
+
+    def note_entry(self) -> None:
+        super().note_entry()
+        self._check_reachable()
+
+    def _check_reachable(self) -> None:
+        if not self.reachable:
+            raise DeviceError(_RELEASED if self.released else _NOT_CURRENT)
 
     def _as_guest(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         self._errors = _take_errors(self._functions)

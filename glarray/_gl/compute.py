@@ -47,6 +47,7 @@ class ComputeContext(Context):
             software=self.software,
         )
         self._stages = "GL_ARB_buffer_storage" in self.extensions and not self.software
+        self._barrier = gl.mglo.memory_barrier, _STORAGE_AND_TRANSFER_BARRIER, False
         self._stagings: list[Staging] = []
 
     def _staged(self, transfer: Callable[..., None], *arguments: Any) -> None:
@@ -60,6 +61,7 @@ class ComputeContext(Context):
             self._stagings.append(staging)
 
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
+        self.issue()
         # NVIDIA lets a write overtake a queued kernel that reads the buffer's last contents.
         self.finish()
         if data.size >= STAGED_BYTES and self._stages:
@@ -70,6 +72,7 @@ class ComputeContext(Context):
         self._check("an upload")
 
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
+        self.issue()
         # NVIDIA may move a buffer that is read directly to host memory for good, 35 times slower.
         if self._stages:
             self._staged(Staging.read, buffer.gl.glo, start, into)
@@ -94,7 +97,7 @@ class ComputeContext(Context):
                 raise DeviceError(f"a kernel cannot bind {nbytes:,} bytes from {start:,} on")
 
     def launch(
-        self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
+        self, program: Program, parameters: bytes | bytearray, buffers: Sequence[Buffer], work: Work
     ) -> list[Command]:
         commands: list[Command] = [
             (buffers[buffer].gl.mglo.bind_to_storage_buffer, binding, start, nbytes)
@@ -103,9 +106,22 @@ class ComputeContext(Context):
         commands += (
             program.set_parameters(parameters),
             (program.gl.mglo.run, *self._grid(work.groups)),
-            (self._gl.mglo.memory_barrier, _STORAGE_AND_TRANSFER_BARRIER, False),
-            (self._launched,),
+            self._barrier,
         )
+        return commands
+
+    def launch_whole(
+        self,
+        program: Program,
+        parameters: bytes,
+        arrays: Sequence[tuple[Buffer, int]],
+        groups: int,
+        points: int,
+    ) -> list[Command]:
+        commands: list[Command] = [program.set_parameters(parameters)]
+        for binding, (buffer, nbytes) in enumerate(arrays):
+            commands.append((buffer.gl.mglo.bind_to_storage_buffer, binding, 0, nbytes))
+        commands += (program.gl.mglo.run, *self._grid(groups)), self._barrier
         return commands
 
     def _grid(self, groups: int) -> tuple[int, int, int]:

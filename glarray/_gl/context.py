@@ -1,24 +1,26 @@
 """One GL context: the guard that makes it current, and what both back ends do with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from itertools import starmap
-from operator import call
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from glarray._gl import functions
-from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer, Pool
 from glarray._gl.process import lock, note_opening, refuse_forked_child
 from glarray._gl.programs import Program, Programs
-from glarray._gl.signals import Command, exhaust, uninterrupted
+from glarray._gl.signals import Command, at_once, uninterrupted
 from glarray._gl.window_system import WindowSystem
 from glarray._graph.limits import Limits, padded
 
 T = TypeVar("T")
+
+# Small launches are issued together, since making the context current costs as much as three.
+QUEUED_COMMANDS = 256
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 
@@ -46,7 +48,7 @@ class Work(NamedTuple):
 
 
 class Context(ABC):
-    """Its methods are called inside `run`."""
+    """Methods that call GL are called inside `run`."""
 
     backend: str
     limits: Limits
@@ -61,9 +63,12 @@ class Context(ABC):
         self._binding = system.current()
         self._idle = system.idle(self._binding)
         self._release = system.releaser(self._binding)
-        self._unissued: Iterator[object] | None = None
+        self.queue: deque[Command] = deque()
+        """Commands that are still to be issued, each exactly once. A signal handler can run only in
+        one that is written in Python, and may abort it, so those just wait or check."""
+        self.longest_queue = QUEUED_COMMANDS
         self.entries = 0
-        """How often `run` was called. If it changes unexpectedly, a signal handler called it."""
+        """How often it was entered. If that changes unexpectedly, a signal handler has used it."""
         self.failure: str | None = None
         self.vendor: str = gl.info["GL_VENDOR"]
         self.renderer: str = gl.info["GL_RENDERER"]
@@ -76,8 +81,8 @@ class Context(ABC):
         _ = gl.error  # moderngl asks for limits that an old context does not have
         if "GL_NVX_gpu_memory_info" in self.extensions and not self.software:
             self.memory_bytes = 1024 * self._functions.integer(functions.DEDICATED_KIBIBYTES_NVX)
-        self.pool = Pool(self._try_to_allocate, self.memory_bytes)
-        self.programs = Programs(self._compile)
+        self.pool = Pool(self._try_to_allocate, self._exclusively, self.memory_bytes)
+        self.programs = Programs(self._compile, self._exclusively)
 
     @property
     def released(self) -> bool:
@@ -120,31 +125,33 @@ class Context(ABC):
         if self.failure:
             raise DeviceError(self.failure)
         self.entries += 1
-        if self._unissued:
-            self._resume()
+        if self.queue:
+            self.issue()
         return work(*arguments)
 
-    def submit(self, commands: list[Command]) -> None:
-        """Issue each command exactly once: those that an exception cuts off, at the next `run`.
+    def note_entry(self) -> None:
+        """Begin to queue work, which needs the lock alone."""
+        refuse_forked_child()
+        if self.failure:
+            raise DeviceError(self.failure)
+        self.entries += 1
 
-        A signal handler can run only in a command that is written in Python, and may abort it. So
-        those only wait, check or count, and stand between launches.
-        """
-        unissued = starmap(call, commands)
-        while self._unissued:
-            self._resume()
-        self._unissued = unissued
-        self._resume()
+    def issue(self) -> None:
+        """Empty the queue. What an exception cuts off is issued by the next call."""
+        if self.queue:
+            at_once(map(deque.popleft, takewhile(bool, repeat(self.queue))))
+            self._check("a dispatch")
 
-    def _resume(self) -> None:
-        unissued = self._unissued
-        exhaust(unissued or ())
-        if self._unissued is unissued:
-            self._unissued = None
+    def _exclusively(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Work that makes or releases GL objects, which no queued command may then refer to."""
+        return self.run(uninterrupted, self._enter, work, arguments)
 
     def allocate(self, nbytes: int) -> Buffer:
         self.limits.check_array(nbytes)
         return self.pool.acquire(padded(nbytes))
+
+    def pause(self) -> None:  # noqa: B027
+        """A command that does nothing but let signal handlers run between two long launches."""
 
     def start(self) -> None:
         """Have the device begin on what is queued."""
@@ -175,9 +182,22 @@ class Context(ABC):
 
     @abstractmethod
     def launch(
-        self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
+        self, program: Program, parameters: bytes | bytearray, buffers: Sequence[Buffer], work: Work
     ) -> list[Command]:
         """The commands that run a program on work that has been validated."""
+
+    def launch_whole(
+        self,
+        program: Program,
+        parameters: bytes,
+        arrays: Sequence[tuple[Buffer, int]],
+        groups: int,
+        points: int,
+    ) -> list[Command]:
+        """`launch`, for so many bytes from the start of each buffer. The last is the output."""
+        *inputs, output = (Range(n, 0, nbytes) for n, (_, nbytes) in enumerate(arrays))
+        work = Work(tuple(inputs), (output,), groups, 0, 0, points)
+        return self.launch(program, parameters, [buffer for buffer, _ in arrays], work)
 
     @abstractmethod
     def _create_storage(self, capacity: int) -> Any: ...
@@ -199,10 +219,6 @@ class Context(ABC):
             self._fail(error, "an allocation")
         storage.release()
         return None
-
-    def _launched(self) -> None:
-        counters.dispatches += 1
-        self._check("a dispatch")
 
     def _check(self, doing: str) -> None:
         """GL errors never raise. After one, no buffer can be trusted, so none is read again."""

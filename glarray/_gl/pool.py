@@ -1,13 +1,11 @@
 """The buffer pool. The first write to a fresh buffer is 17 times slower on NVIDIA."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
 from glarray._gl.counters import counters
-from glarray._gl.signals import uninterrupted
 
 _CLASSES_PER_DOUBLING = 8
 _SMALLEST = 256
@@ -44,11 +42,14 @@ def _size_class(nbytes: int) -> int:
 
 
 class Pool:
-    """Callers hold the lock; `acquire` and `clear` also need the context current."""
+    """Callers hold the lock."""
 
-    def __init__(self, create: Callable[[int], Any], limit: int | None) -> None:
+    def __init__(
+        self, create: Callable[[int], Any], exclusively: Callable[..., Any], limit: int | None
+    ) -> None:
         self.limit = limit
         self._create = create  # gives None if the driver is out of memory
+        self._exclusively = exclusively
         self._buckets: defaultdict[int, _Bucket] = defaultdict(_Bucket)  # by capacity
         self._capacities: dict[int, int] = {}  # by size class
         self._held = self._peak = 0
@@ -66,7 +67,7 @@ class Pool:
         capacity, buffer = self._capacity_for(nbytes), Buffer()
         bucket = self._buckets[capacity]
         while not bucket.idle:
-            bucket = uninterrupted(self._allocate, capacity)
+            bucket = self._exclusively(self._allocate, capacity)
         # Nothing is called from here on, so no signal handler sees half of a loan.
         buffer.gl = bucket.idle[-1]
         del bucket.idle[-1]
@@ -75,24 +76,24 @@ class Pool:
         return buffer
 
     def clear(self) -> None:
-        uninterrupted(self._release_idle, 0, 0)
+        self._exclusively(self._release_idle, 0, 0)
         self._peak = self.bytes_in_use
         self._capacities.clear()
 
-    @property
-    def headroom(self) -> float:
-        """The bytes that were free under the limit when `has_grown` last started counting."""
-        return math.inf if self.limit is None else max(self.limit - self._baseline, 0)
+    def growth_past(self, allowance: float) -> float:
+        """The allowance, if use is that far above its lowest since the last such answer; else 0.
 
-    def has_grown(self, allowance: float) -> bool:
-        """Whether use is so many bytes above its lowest since this was last true."""
+        Near the limit less is allowed, since the work that frees memory needs some itself.
+        """
+        if self.limit is not None and self.limit - self._baseline < 4 * allowance:
+            allowance = max(self.limit - self._baseline, 4) / 4
         if self._lent - self._lent_when_measured <= allowance / 4:
-            return False
+            return 0
         self._lent_when_measured, in_use = self._lent, self.bytes_in_use
         growth = in_use - self._baseline
         if not 0 <= growth <= allowance:
             self._baseline = in_use
-        return growth > allowance
+        return allowance if growth > allowance else 0
 
     def _capacity_for(self, nbytes: int) -> int:
         """Buffers fit exactly until a larger size of their class turns up, and then fit all."""

@@ -10,7 +10,7 @@ import moderngl
 
 from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
-from glarray._gl.signals import Command, uninterrupted
+from glarray._gl.signals import Command
 
 # A program holds about 0.4 MB of the driver's memory.
 _KEPT_PROGRAMS = 512
@@ -30,8 +30,9 @@ class Program:
         self._parameter_bytes = 16 * parameters.array_length if parameters else 0
         self._write = _writer(parameters) if parameters else len
 
-    def set_parameters(self, words: bytearray) -> Command:
-        return self._write, words[: self._parameter_bytes]
+    def set_parameters(self, words: bytes | bytearray) -> Command:
+        size = self._parameter_bytes
+        return self._write, words[:size] if len(words) >= size else words.ljust(size, b"\0")
 
     def set_uniform(self, name: str, *values: float) -> Command:
         return _writer(self.gl[name]), struct.pack(self.gl[name].fmt, *values)
@@ -45,9 +46,10 @@ def _writer(uniform: Any) -> Callable[[Any], Any]:
 
 
 class Programs:
-    """Callers hold the lock and have the context current."""
+    """Callers hold the lock."""
 
-    def __init__(self, build: Callable[[str], Any]) -> None:
+    def __init__(self, build: Callable[[str], Any], exclusively: Callable[..., Any]) -> None:
+        self._exclusively = exclusively
         self._build = build
         self._compiled: dict[str, Program] = {}
         self._uses = itertools.count()
@@ -56,13 +58,13 @@ class Programs:
     def get(self, source: str) -> Program:
         """The program, which stays valid while it is referred to."""
         # moderngl crashes if a signal handler raises while it is building a program.
-        program = self._compiled.get(source) or uninterrupted(self._add, source)
+        program = self._compiled.get(source) or self._exclusively(self._add, source)
         program.last_use = next(self._uses)
         return program
 
     def clear(self) -> None:
         self._compiled.clear()
-        uninterrupted(self._release_unused)
+        self._exclusively(self._release_unused)
 
     def _add(self, source: str) -> Program:
         if len(self._compiled) >= _KEPT_PROGRAMS:

@@ -54,6 +54,7 @@ class RasterContext(Context):
         self._attachments = (ctypes.c_uint * len(attachments))(*attachments)
 
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
+        self.issue()
         row_bytes = self._row * TEXEL_BYTES
         rows, rest = divmod(data.size, row_bytes)
         if rows:
@@ -64,6 +65,7 @@ class RasterContext(Context):
         self._check("an upload")
 
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
+        self.issue()
         done = 0
         while done < into.size:
             texel, skipped = divmod(start + done, TEXEL_BYTES)
@@ -99,7 +101,7 @@ class RasterContext(Context):
             )
 
     def launch(
-        self, program: Program, parameters: bytearray, buffers: Sequence[Buffer], work: Work
+        self, program: Program, parameters: bytes | bytearray, buffers: Sequence[Buffer], work: Work
     ) -> list[Command]:
         functions = self._functions
         commands: list[Command] = [
@@ -123,7 +125,7 @@ class RasterContext(Context):
         # A texture that is left attached could not be read by a later kernel, which replaces only
         # the first for certain.
         commands += (self._attachment(n, 0) for n in range(1, len(work.outputs)))
-        return [*commands, (self._launched,)]
+        return commands
 
     def _draw_points(
         self, program: Program, count: int, width: int, height: int

@@ -22,14 +22,14 @@ T = TypeVar("T")
 Command: TypeAlias = tuple[Any, ...]
 """A function, then its arguments."""
 
-exhaust = deque[Any](maxlen=0).extend
+_exhaust = deque[Any](maxlen=0).extend
 
 _SIGNALS = tuple(valid_signals())
 
 
 def at_once(commands: Iterable[Command]) -> None:
     """Call C functions with no handler between them."""
-    exhaust(starmap(call, commands))
+    _exhaust(starmap(call, commands))
 
 
 def uninterrupted(function: Callable[..., T], /, *arguments: Any) -> T:

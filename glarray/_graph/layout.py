@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from glarray._graph.dtypes import DType
+from glarray._graph.limits import PADDING_BYTES
 
 Shape: TypeAlias = tuple[int, ...]
 
@@ -20,7 +21,16 @@ class Layout:
     makes them very cheap cache keys; two equal layouts that are not one object only cost a miss.
     """
 
-    __slots__ = ("contiguous", "device", "dtype", "nbytes", "shape", "size", "strides")
+    __slots__ = (
+        "contiguous",
+        "device",
+        "dtype",
+        "nbytes",
+        "padded_bytes",
+        "shape",
+        "size",
+        "strides",
+    )
 
     def __init__(self, device: Any, dtype: DType, shape: Shape, strides: Shape) -> None:
         if len(shape) > MAX_RANK:
@@ -33,6 +43,7 @@ class Layout:
         self.strides = strides
         self.size: int = math.prod(shape)
         self.nbytes: int = self.size * dtype.itemsize
+        self.padded_bytes: int = -(-self.nbytes // PADDING_BYTES) * PADDING_BYTES
         if self.nbytes >= 2**63:
             raise ValueError(f"an array of shape {shape} and dtype {dtype} is too big")
         self.contiguous = self.size == 0 or collapse(shape, strides)[1] in ((), (1,))

@@ -8,16 +8,29 @@ stray reference can only keep a value that could have been dropped, and recordin
 from collections.abc import Iterable
 from operator import gt
 from sys import getrefcount
+from typing import Any
 
 from glarray._graph.node import Node
 
 LISTED = next(map(getrefcount, [Node()]))
 """The count of an object that one list holds, and nothing else."""
+_PASSED = LISTED - 1  # the reference that a call holds to its argument
 
 
 def are_live(nodes: list[Node], explained: Iterable[int]) -> bytes:
     """For each node, whether its count is above the one explained: `LISTED` plus known edges."""
     return bytes(map(gt, map(getrefcount, nodes), explained))
+
+
+def have_one_use(nodes: list[Node], uses: dict[Node, int]) -> list[bool]:
+    """For each node, whether one edge refers to it, and nothing else but these two containers."""
+    counts = list(map(getrefcount, nodes))
+    return [count == LISTED + 2 and uses[node] == 1 for count, node in zip(counts, nodes)]  # noqa: B905
+
+
+def references_to_first(holder: tuple[Any, ...]) -> int:
+    """How many references there are to the node that a tuple starts with, the tuple's included."""
+    return getrefcount(holder[0]) - _PASSED
 
 
 def is_sole_holder(holder: object, attribute: str) -> bool:

@@ -37,10 +37,8 @@ class Map:
     function: Function
     takes: tuple[DType, ...]
     """The dtype that each operand is cast to first."""
-
-    @property
-    def name(self) -> str:
-        return self.function.name
+    name: str
+    code_size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +55,8 @@ class Reduce:
     """Elements for each result. If the axes hold more, the result gains an axis of partials."""
     threads_per_row: int
     """Invocations that share each result. The partials are the first axis if 1, else the last."""
+    lanes: int
+    """Neighbouring elements that each of several such invocations takes at a time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,13 +143,14 @@ MATERIALIZED, CONSTANT, IOTA, GATHER, UPDATE = (
 @lru_cache(CACHE_SIZE)
 def map_op(function: str | Function, takes: tuple[DType, ...]) -> Map:
     """The op for a function, which may be named if it is built in."""
-    return Map(FUNCTIONS[function] if isinstance(function, str) else function, takes)
+    function = FUNCTIONS[function] if isinstance(function, str) else function
+    return Map(function, takes, function.name, function.code_size_for(takes[-1]))
 
 
 class OpSignature:
     """An op with the layouts of its operands and result. Like layouts, these hash by identity."""
 
-    __slots__ = ("immediate", "op", "operands", "result")
+    __slots__ = ("immediate", "op", "operands", "result", "size")
 
     def __init__(
         self, op: Op, result: Layout, operands: tuple[Layout, ...], immediate: int | None
@@ -159,6 +160,8 @@ class OpSignature:
         self.op = op
         self.result = result
         self.operands = operands
+        self.size = (operands[0] if operands else result).size
+        """The elements that it works on."""
         self.immediate = immediate
         """The operand, if any, that is no input but a scalar whose bits the node itself holds."""
 

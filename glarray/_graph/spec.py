@@ -213,6 +213,12 @@ def row_shared_bytes(op: str, dtype: DType) -> int:
     return GROUP_SIZE * (max(dtype.itemsize, 4) + 4 * op.startswith("arg"))
 
 
+def divisor_words(divisor: int) -> tuple[int, int]:
+    """A `Quotient`'s multiplier and shift, after Granlund and Montgomery. Exact below 2**31."""
+    shift = (divisor - 1).bit_length()
+    return (2**32 * (2**shift - divisor)) // divisor + 1, shift
+
+
 def operands(instruction: Instruction) -> tuple[Value, ...]:
     """The values that an instruction uses."""
     values: tuple[Value | None, ...]

@@ -9,8 +9,9 @@ from numpy.typing import DTypeLike
 
 from glarray._array import convert, primitives
 from glarray._array.core import ndarray
+from glarray._engine.backlog import backlog
 from glarray._engine.device import Device
-from glarray._engine.flush import backlog, compute, making_room
+from glarray._engine.flush import compute, making_room
 from glarray._gl import exchange, sharing
 from glarray._gl.pool import Buffer
 from glarray._graph.dtypes import FLOAT32, INT32, DType, as_dtype
@@ -214,6 +215,7 @@ def _export(x: ndarray, copy: Callable[..., None], *target: Any) -> None:
 
     def run() -> None:
         compute([node])
+        context.issue()
         copy(context, node.buffer, *target)
 
     context.run(run)

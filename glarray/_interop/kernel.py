@@ -12,8 +12,9 @@ import numpy as np
 
 from glarray._array import convert, host, primitives, views, writes
 from glarray._array.core import ndarray
+from glarray._engine.backlog import backlog
 from glarray._engine.device import Device
-from glarray._engine.flush import backlog, compute
+from glarray._engine.flush import compute
 from glarray._gl.errors import DeviceError
 from glarray._gl.feedback import VertexShader
 from glarray._gl.pool import Buffer
@@ -169,7 +170,7 @@ class Kernel:
         compute([x._storage.node for x in arrays.values() if primitives.is_whole(x, _node(x))])
         for name, x in written.items():
             arrays[used[name]] = x if _is_sole_owner(x) else _duplicate(x)
-        shader.run(groups, _buffers(arrays), uniforms)
+        shader.run(groups, _buffers(device, arrays), uniforms)
         for name, x in written.items():
             writes.assign(x, arrays[used[name]])
 
@@ -197,7 +198,7 @@ class Kernel:
             raise ValueError(f"{count:,} vertices in all are past the limit of {MAX_INDEX:,}")
         layout = dense(device, first.dtype, (*shape, shader.vertex_bytes // first.dtype.itemsize))
         if count:
-            buffers = _buffers(arrays)
+            buffers = _buffers(device, arrays)
             buffer = shader.run(shape[-1], count // shape[-1], buffers, self._divisors, uniforms)
             words = primitives.whole(leaf(materialized_signature(layout), buffer))
             backlog.watch_memory(device)
@@ -346,7 +347,8 @@ def _duplicate(x: ndarray) -> ndarray:
     return primitives.derive(map_op("copy", (x.dtype,)), layout, [x])
 
 
-def _buffers(arrays: Mapping[str, ndarray]) -> dict[str, tuple[Buffer, int]]:
+def _buffers(device: Device, arrays: Mapping[str, ndarray]) -> dict[str, tuple[Buffer, int]]:
     """Each array is all of its node."""
     compute(map(_node, arrays.values()))
+    device._context.issue()
     return {name: (_node(x).buffer, x.nbytes) for name, x in arrays.items()}

@@ -6,9 +6,9 @@ from glarray._graph.limits import GROUP_SIZE
 from glarray._kernels.source import Source
 from glarray._kernels.types import glsl_type
 
-# A sum moves its running block into its total this often, as NumPy's pairwise sum does at its
-# leaves. With at most 256 steps to a run, no partial sum takes more than 16 terms.
-_STEPS_PER_BLOCK = 16
+# A sum moves its running block into its total after this many terms, as NumPy's pairwise sum does
+# at its leaves. With at most 256 terms to a thread, no partial sum takes more than 16.
+_TERMS_PER_BLOCK = 16
 
 
 class Accumulator:
@@ -21,7 +21,10 @@ class Accumulator:
         self._identity = f"v{reduction.identity}"
         self._finds_index = reduction.op.startswith("arg")
         self._in_blocks = reduction.op == "add" and reduction.dtype.kind in "fc" and not loop.single
-        self._in_chunks = self._in_blocks and loop.lanes > 1
+        # A lone thread's lanes depend on what is fused, so they must not change the order.
+        shares_row = loop.threads_per_row is not None
+        self._in_chunks = self._in_blocks and shares_row and loop.lanes > 1
+        self._steps_per_block = _TERMS_PER_BLOCK // (1 if shares_row else loop.lanes)
         self._name = name
         self._total = f"{name}_best" if self._finds_index else name
 
@@ -54,7 +57,7 @@ class Accumulator:
             return
         if self._in_chunks:
             self._combine(f"{self._name}_block", f"{self._name}_chunk")
-        with self._source.block(f"if ({step} % {_STEPS_PER_BLOCK}u == 0u)"):
+        with self._source.block(f"if ({step} % {self._steps_per_block}u == 0u)"):
             self.end_run()
             self._source.line(f"{self._name}_block = {self._identity};")
 

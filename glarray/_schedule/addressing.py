@@ -254,13 +254,10 @@ class Addressing:
         return just(wrapped)
 
     def _quotient(self, dividend: Sum, divisor: int) -> Sum:
-        # Granlund and Montgomery's division by multiplication, exact for dividends below 2**31.
-        shift = (divisor - 1).bit_length()
-        multiplier = (2**32 * (2**shift - divisor)) // divisor + 1
         index = self.value(dividend)
         return just(
             self._builder.once(
                 ("quotient", index, divisor),
-                lambda: spec.Quotient(index, self._builder.parameter(multiplier, shift)),
+                lambda: spec.Quotient(index, self._builder.parameter(*spec.divisor_words(divisor))),
             )
         )

@@ -37,6 +37,7 @@ class ReductionShape(NamedTuple):
     extents: Shape
     span: int
     threads_per_row: int
+    lanes: int
 
     @property
     def length(self) -> int:
@@ -57,7 +58,7 @@ def reduction_shape(signature: OpSignature) -> ReductionShape | None:
     if not isinstance(op, Reduce):
         return None
     return ReductionShape(
-        squeezed(signature.operands[0].shape[-op.rank :]), op.span, op.threads_per_row
+        squeezed(signature.operands[0].shape[-op.rank :]), op.span, op.threads_per_row, op.lanes
     )
 
 
@@ -323,4 +324,4 @@ def step_shared_bytes(op: Op) -> int:
 
 def step_size(op: Op) -> int:
     """The code that it adds. Drivers inline every call, rare paths included."""
-    return op.function.code_size_for(op.takes[-1]) if isinstance(op, Map) else 2 * step_cost(op)
+    return op.code_size if isinstance(op, Map) else 2 * step_cost(op)

@@ -20,6 +20,22 @@ ANCHOR_LENGTH = 8
 # A plan of a full backlog holds about a megabyte of the host's memory.
 CACHED_PLANS = 256
 
+# A remembered graph is two integers, and a direct kernel a few kilobytes of text.
+REMEMBERED_GRAPHS = CACHED_DIRECT_KERNELS = 4096
+
+# From this many elements on, what a plan saves in memory and traffic pays for it at once.
+PLANNED_SIZE = 1 << 24
+# From this many on, a kernel takes the device longer than it takes the host to record and launch.
+_DEVICE_BOUND_SIZE = 1 << 18
+STARTED_SIZE = _DEVICE_BOUND_SIZE
+# A plan for fewer small nodes than this saves too few launches to matter.
+_FEWEST_PLANNED_NODES = 16
+
+# A direct kernel ends sooner than a planned one, so that there are fewer kinds of them to compile.
+# Each operand counts as this much code, for its load or its uniforms.
+DIRECT_KERNEL_SIZE = 900
+DIRECT_OPERAND_SIZE = 20
+
 # A kernel ends at this much code, since compiling takes more than linear time.
 KERNEL_SIZE = 1300
 
@@ -82,8 +98,31 @@ _ENOUGH_INVOCATIONS = 1 << 17
 # A live value is recomputed, and not materialized, if it is this many times as large as its inputs,
 # is large enough for its memory to matter, and costs no more than a round trip through it.
 _EXPANSION = 8
-_EXPANSION_BYTES = 1 << 20
+EXPANSION_BYTES = 1 << 20
 _EXPANSION_COST = 160
+
+
+def gains_from_a_plan(size: int, nodes: int) -> bool:
+    return size >= _DEVICE_BOUND_SIZE or nodes >= _FEWEST_PLANNED_NODES
+
+
+def has_earned_a_plan(nodes: int, writes: int, sightings: int, in_a_row: bool) -> bool:
+    """Whether work has come often enough to pay for a plan, and perhaps for compiling it.
+
+    A long graph that comes twice in a row is the body of a long loop. A write keeps a kernel of
+    its own in any plan, so it adds to the planning and not to the gain.
+    """
+    return sightings >= (1 if in_a_row and nodes >= PENDING_NODES // 4 else 7) + writes // 2
+
+
+def direct_lanes(limits: Limits) -> int:
+    """Elements that a lone thread of a direct reduction loads at a time."""
+    return 1 if limits.software else 4
+
+
+def row_lanes(size: int, limits: Limits) -> int:
+    """Neighbouring elements that a row's thread takes at a time: a whole load of float32."""
+    return 1 if limits.software and size < LARGE else _CHUNK_BYTES // 4
 
 
 def cheaper_to_materialize(result: Layout, cost: int, uses: int, evaluations: float) -> bool:
@@ -98,7 +137,7 @@ def is_expansion(result: Layout, largest_input: int, cost: int) -> bool:
     """Whether a value that the user holds is better recomputed, being a wide and cheap one."""
     return (
         result.size > _EXPANSION * largest_input
-        and result.nbytes >= _EXPANSION_BYTES
+        and result.nbytes >= EXPANSION_BYTES
         and cost <= _EXPANSION_COST
     )
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from glarray._graph.limits import GROUP_SIZE, MAX_INDEX, Limits
-from glarray._graph.ops import IOTA
+from glarray._graph.ops import IOTA, Reduce
 from glarray._graph.spec import TILE_WIDTH, TILES_DOWN
 from glarray._schedule import heuristics
 from glarray._schedule.accesses import Access
@@ -78,14 +78,20 @@ def schedule_loops(
         _widen_outer(outer, fusion, loads, [s.dtype.itemsize for s in stores], limits)
         if large and inner and not limits.software:
             _reduce_side_by_side(outer, inner, fusion, loads, limits)
+    rounds = {
+        step.loop
+        for (slot, _), step in fusion.steps.items()
+        if isinstance(op := graph[slot].op, Reduce) and op.dtype.kind in "fc"
+    }
     for schedule in inner:
-        loop = schedule.loop
-        if (large or (loop is fusion.row_loop and not limits.software)) and not _encloses(
-            fusion, loop
-        ):
-            _widen_inner(
-                schedule, fusion, loads + [s for s in stores if loop in fusion.around(s.address)]
-            )
+        loop, is_row = schedule.loop, schedule.loop is fusion.row_loop
+        if is_row and loop in rounds:
+            # The lanes decide which thread takes which element, and so how a sum rounds.
+            assert loop.reduction
+            _set_lanes(schedule, fusion, loop.reduction.lanes)
+        elif (large or (is_row and not limits.software)) and not _encloses(fusion, loop):
+            accesses = loads + [store for store in stores if loop in fusion.around(store.address)]
+            _widen_inner(schedule, fusion, accesses)
     return schedules
 
 
@@ -212,6 +218,10 @@ def _widen_inner(schedule: LoopSchedule, fusion: FusionGroup, accesses: list[Acc
         lanes, schedule.single = reduction.length, True
     if reduction.partials > 1:
         lanes = math.gcd(lanes, reduction.span)
+    _set_lanes(schedule, fusion, lanes)
+
+
+def _set_lanes(schedule: LoopSchedule, fusion: FusionGroup, lanes: int) -> None:
     whole_rows = bool(schedule.axes) and schedule.axes[-1][1] % lanes == 0
     schedule.lanes = lanes if whole_rows or schedule.loop is fusion.row_loop else 1
-    schedule.even = large and whole_rows and lanes > 1
+    schedule.even = schedule.large and whole_rows and lanes > 1

@@ -11,6 +11,8 @@ from glarray._engine import flush
 from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
+pytestmark = pytest.mark.usefixtures("either_tier")
+
 PICK = st.integers(0, 1000)
 
 
@@ -111,5 +113,5 @@ def test_views_writes_and_late_reads(cramped, altered, lower_limits):
         altered(heuristics, "LARGE", 0)
         altered(heuristics, "KERNEL_SIZE", 16)
         altered(heuristics, "PENDING_NODES", 12)
-        flush.backlog.flush()
+        flush.flush()
     run_state_machine_as_test(Arrays, settings=settings(stateful_step_count=20))

@@ -94,7 +94,7 @@ def test_an_index_that_is_stored_already(altered):
 
     check(program, np.zeros((9, 4), "int32"), np.array([7, 2], "uint32"))
     altered(heuristics, "PENDING_NODES", 9)
-    flush.backlog.flush()
+    flush.flush()
     with gl.no_downloads():
         x = gl.zeros(5000, int)
         for step in range(20):  # long enough to be cut between an index and its use

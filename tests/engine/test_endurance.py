@@ -22,7 +22,7 @@ def sizes(quick, full):
 def footprint():
     """The backlog comes and goes by design, so it is left out."""
     assert len(flush.backlog.recent) <= 2 * heuristics.PENDING_NODES
-    flush.backlog.flush()
+    flush.flush()
     gc.collect()
     stats = gl.stats()
     return np.array([sys.getallocatedblocks(), stats.bytes_in_use, stats.bytes_pooled])
@@ -86,7 +86,7 @@ def test_ever_new_shapes(count):
 
     # Layouts and forms are kept for some thousands of shapes, which only the full size passes.
     change = assert_level(run_round, host_blocks=3000 if count >= 10_000 else 30 * count)
-    assert (change.plans, change.compiles) == (count // 2, 0)
+    assert (change.plans, change.compiles) == (0, 0)
 
 
 @sizes(160, 10_000)

@@ -15,7 +15,7 @@ from tests.support import assert_same, sample
 
 @pytest.fixture(autouse=True)
 def _nothing_pending():
-    flush.backlog.flush()
+    flush.flush()
 
 
 def work_done(action):
@@ -56,7 +56,7 @@ def test_a_new_shape_compiles_nothing():
 @pytest.mark.parametrize("extra_steps", [0, 4, 16])
 def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps, altered):
     altered(heuristics, "PENDING_NODES", 100)
-    flush.backlog.flush()
+    flush.flush()
 
     def run(xp, x, v, steps):
         for _ in range(steps):
@@ -79,7 +79,7 @@ def test_a_loop_that_never_asks_is_cut_in_step_with_itself(extra_steps, altered)
 
 def test_a_chain_that_is_never_read_stays_short(altered):
     altered(heuristics, "PENDING_NODES", 100)
-    flush.backlog.flush()
+    flush.flush()
     x, total = gl.arange(4), gl.zeros(4, int)
     for _ in range(500):
         total = total + x

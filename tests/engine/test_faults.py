@@ -30,10 +30,10 @@ def another_device(backend):
 
 
 @pytest.fixture(params=[pytest.param("compute", marks=pytest.mark.compute), "raster"])
-def device(request):
+def device(request, either_tier):
     device = another_device(request.param)
     gl.evaluate(*pending(gl, device))  # probes the driver, which takes plans of its own
-    flush.backlog.flush()
+    flush.flush()
     return device
 
 
@@ -61,6 +61,7 @@ def at_every_step(device, inject, error, match=None):
             inject(patch, lambda steps=steps, step=step: next(steps) >= step)
             try:
                 gl.evaluate(*arrays)
+                device._context.run(device._context.finish)
             except error as raised:
                 assert match is None or raised.args[0].count(match)
             else:
@@ -74,7 +75,7 @@ def at_every_step(device, inject, error, match=None):
 
 def empty_pool(device):
     context = device._context
-    context.run(context.pool.clear)
+    context.pool.clear()
     return context.pool
 
 

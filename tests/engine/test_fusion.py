@@ -15,6 +15,8 @@ from glarray._kernels import bytewise
 from glarray._schedule import heuristics
 from tests.support import assert_same, check, sample
 
+pytestmark = pytest.mark.usefixtures("planned")
+
 STEPS = [
     lambda a, b: a + b,
     lambda a, b: a - b,

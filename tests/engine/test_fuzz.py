@@ -2,6 +2,7 @@
 
 import pytest
 
+from glarray._engine import direct
 from glarray._schedule import lower
 from tests import fuzz
 
@@ -12,10 +13,24 @@ def test_a_random_program(seed):
     assert outcome != "failed", report
 
 
+def seeds_for(planned):
+    return [
+        n for n in range(300, 500) if (fuzz.conditions_of(n).get("PLANNED_SIZE") == 0) == planned
+    ]
+
+
 @pytest.mark.compute
-def test_dropping_the_overlap_rule_is_caught(monkeypatch):
-    monkeypatch.setattr(lower._Lowering, "_protected", lambda self: frozenset())
-    reports = (fuzz.failure_of(seed)[1] for seed in range(100))
+@pytest.mark.parametrize(
+    ("rule", "seeds"),
+    [
+        ((lower._Lowering, "_protected", lambda self: frozenset()), seeds_for(planned=True)),
+        ((direct, "_is_safe", lambda *_: True), seeds_for(planned=False)),
+    ],
+    ids=["planned", "direct"],
+)
+def test_dropping_the_overlap_rule_is_caught(rule, seeds, monkeypatch):
+    monkeypatch.setattr(*rule)
+    reports = (fuzz.failure_of(seed)[1] for seed in seeds)
     report = next(filter(None, reports))
     with pytest.raises(AssertionError, match="Arrays are not equal"):
         exec(report, {})

@@ -101,7 +101,7 @@ def test_a_long_tuned_kernel_is_spread_over_dispatches(altered):
     assert check(lambda xp, a: a @ a.T, a).dispatches > whole.dispatches + 2
 
 
-def test_long_kernels_are_spread_over_dispatches(altered):
+def test_long_kernels_are_spread_over_dispatches(altered, planned):
     altered(heuristics, "LONGEST_DISPATCH", 1e6)
     change = check(lambda xp, x: xp.sum(x[:, None] * x, axis=1), sample(1500, "int32"))
     assert change.dispatches >= 4

@@ -10,6 +10,8 @@ from glarray._engine import flush
 from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
+pytestmark = pytest.mark.usefixtures("either_tier")
+
 MEBIBYTE = 1 << 20
 
 
@@ -17,7 +19,7 @@ MEBIBYTE = 1 << 20
 def allow(device):
     """`allow(nbytes)` limits the device to so much more than it has in use."""
     gc.collect()
-    flush.backlog.flush()
+    flush.flush()
     gl.clear_caches()
     yield lambda nbytes: setattr(device, "memory_limit", gl.stats().bytes_in_use + nbytes)
     device.memory_limit = None

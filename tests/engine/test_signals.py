@@ -18,6 +18,8 @@ from glarray._gl.process import lock
 from tests.interruptions import Interrupted, give_up, handler_at
 from tests.support import assert_same, sample
 
+pytestmark = pytest.mark.usefixtures("either_tier")
+
 HOST = sample((12, 20), "int32")
 
 
@@ -52,7 +54,7 @@ HANDLERS = {
     "raises": lambda x: give_up(),
     "reads": lambda x: assert_same(x, WANTED),
     "transfers": lambda x: assert_same(gl.asarray(-HOST) * 2, -2 * HOST),
-    "flushes": lambda x: flush.backlog.flush(),
+    "flushes": lambda x: flush.flush(),
     "reads and raises": lambda x: (assert_same(x, WANTED), give_up()),
 }
 
@@ -64,12 +66,12 @@ def test_a_handler_during_a_download(handler):
         sys.setprofile(None)
         assert_same(got, WANTED)
 
-    flush.backlog.flush()
+    flush.flush()
     before = gl.stats()
     for x in at_every_point(lambda: updated(gl), download, handler):
         assert_same(x, WANTED)
         del x
-    flush.backlog.flush()
+    flush.flush()
     assert (gl.stats() - before).bytes_in_use <= 0
 
 
@@ -89,7 +91,7 @@ def test_a_handler_during_planning_and_allocation(handler):
 
 def test_a_handler_that_raises_during_a_compile(device):
     def prepare():
-        device._context.run(device._context.programs.clear)
+        device._context.programs.clear()
         return gl.arange(3) * 2
 
     for x in at_every_point(prepare, gl.evaluate, HANDLERS["raises"], stride=2):

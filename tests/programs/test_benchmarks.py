@@ -40,7 +40,7 @@ def test_chain_is_one_dispatch():
 
 
 @pytest.mark.parametrize(("name", "pairs"), [("nbody", 64 * 64), ("nearest_centre", 4096 * 64)])
-def test_no_table_of_all_pairs_is_stored(name, pairs):
+def test_no_table_of_all_pairs_is_stored(name, pairs, planned):
     spent = spent_on(name)
     assert spent.bytes_in_use + spent.bytes_pooled < 4 * pairs
 

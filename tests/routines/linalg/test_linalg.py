@@ -231,7 +231,7 @@ def spent_on(name, n):
 
 
 @pytest.mark.parametrize("name", FACTORIZATIONS)
-def test_only_dispatches_grow_with_the_size(name, device):
+def test_only_dispatches_grow_with_the_size(name, device, planned):
     small, large, again = (spent_on(name, n) for n in (37, 53, 53))
     if device.backend == "compute":  # one for each panel of columns, or a few for each sweep
         assert large.dispatches <= (13 if name in FACTORIZATIONS[:3] else 300)
@@ -281,7 +281,7 @@ def test_multi_dot_takes_the_cheap_order():
 
 def test_a_loop_is_recorded_whole_when_a_flush_is_due_and_spares_its_inputs(monkeypatch):
     monkeypatch.setattr(heuristics, "PENDING_NODES", 9)
-    flush.backlog.flush()
+    flush.flush()
 
     def body(k, total):
         term = gl.asarray(np.arange(5, dtype="i4")) * k

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from glarray._array import primitives
 from glarray._array.core import ndarray
-from glarray._engine.flush import backlog, compute
+from glarray._engine.flush import compute, without_flushing
 from glarray._engine.replay import Replay
 from glarray._graph.dtypes import INT32, words_of
 from glarray._graph.node import constant_node, leaf
@@ -31,7 +31,7 @@ def repeat(
     arguments = [primitives.whole(node, x._layout) for node, x in zip(leaves, state, strict=True)]
 
     def run() -> Sequence[ndarray]:
-        results = backlog.paused(lambda: list(map(primitives.copied, body(counter, *arguments))))
+        results = without_flushing(lambda: list(map(primitives.copied, body(counter, *arguments))))
         scalar, layouts = counter._storage.node, [x._layout for x in results]
         replay = Replay([scalar, *leaves], [x._storage.node for x in results])
         nodes = leaves

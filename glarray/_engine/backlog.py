@@ -1,0 +1,119 @@
+"""The nodes that were recorded lately, and when to compute them unasked."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from operator import attrgetter, call
+from weakref import ref
+
+from glarray._engine.device import Device
+from glarray._engine.observer import Observer
+from glarray._engine.snapshot import Snapshot
+from glarray._graph.node import Node
+from glarray._graph.ops import MATERIALIZED
+from glarray._schedule import heuristics
+
+_INPUTS, _NAME, _DEVICE = map(
+    attrgetter, ("inputs", "signature.op.name", "signature.result.device")
+)
+
+
+def pending(references: Iterable[ref[Node]]) -> Iterator[Node]:
+    """Those that are alive and still to be computed."""
+    return filter(_INPUTS, filter(None, map(call, references)))
+
+
+class _Backlog:
+    """A cut after a fixed number of operations would drift against the user's loop, and never fit
+    a plan or a kernel again. So once the backlog is long enough, the cut waits for the next
+    recurrence of its rarest run of operations, which is the same point of the loop every time.
+    """
+
+    def __init__(self) -> None:
+        self.recent: list[ref[Node]] = []
+        self.review_at = heuristics.PENDING_NODES
+        """Whoever adds to `recent` first calls `flush.review` if it has this many."""
+        self.observer: Observer | None = None
+        self.paused = False
+        self._anchor: tuple[str, ...] | None = None
+        self._waiting = False
+        self._may_pin: float | None = None
+
+    def watch_memory(self, device: Device) -> None:
+        """Called after allocating: arrays that only pending nodes refer to may be piling up."""
+        if allowance := device._context.pool.growth_past(heuristics.PINNED_BYTES):
+            self._may_pin, self.review_at = allowance / 2, 0
+
+    def is_due(self) -> bool:
+        return self._pins_too_much() or self._is_long_enough()
+
+    def take(self) -> dict[Device, list[ref[Node]]]:
+        """Empty it, and return what was pending."""
+        work = self._by_device()
+        self.recent.clear()
+        self.review_at, self._waiting = heuristics.PENDING_NODES, False
+        return work
+
+    def small_readers(self, arrays: list[Node], known: list[Node]) -> list[ref[Node]]:
+        """The pending nodes, other than those known, that are small values read from the arrays."""
+        self._prune()
+        others, sizes = set(known), {node: node.signature.result.size for node in arrays}
+        readers = []
+        for node in pending(self.recent[:]):
+            size = max(map(sizes.get, node.inputs, itertools.repeat(0)), default=0)
+            if size and node not in others:
+                sizes[node] = size
+                if heuristics.worth_saving_from_a_write(node.signature.result.size, size):
+                    readers.append(ref(node))
+        return readers
+
+    def _pins_too_much(self) -> bool:
+        allowed, self._may_pin = self._may_pin, None
+        return allowed is not None and allowed < sum(
+            node.signature.result.nbytes
+            for references in self._by_device().values()
+            if (roots := list(pending(references)))
+            for node in Snapshot((), roots).internal_nodes()
+            if node.signature.op is MATERIALIZED
+        )
+
+    def _is_long_enough(self) -> bool:
+        longest, length = heuristics.PENDING_NODES, heuristics.ANCHOR_LENGTH
+        if self._waiting and len(self.recent) < 2 * longest:
+            latest = tuple(map(_NAME, itertools.islice(pending(reversed(self.recent)), length)))
+            return latest[::-1] == self._anchor and len(self._prune()) >= longest
+        names = list(map(_NAME, self._prune()))
+        if len(names) < longest:
+            return False
+        if self._waiting:
+            return True
+        runs = list(zip(*(names[start:] for start in range(length)), strict=False))
+        if self._anchor not in runs:
+            counts = Counter(runs)
+            self._anchor = min(counts, key=lambda run: (counts[run] == 1, counts[run]))
+        self._waiting, self.review_at = True, 0
+        return False
+
+    def _prune(self) -> list[Node]:
+        """Forget what is dead or computed, and return the rest."""
+        seen, longest = len(self.recent), heuristics.PENDING_NODES  # other threads append meanwhile
+        nodes = list(pending(self.recent[:seen]))
+        self.recent[:seen] = map(ref, nodes)
+        if len(nodes) < longest:
+            self._waiting = False
+            self.review_at = max(longest, len(nodes) + longest // 8)
+        return nodes
+
+    def _by_device(self) -> dict[Device, list[ref[Node]]]:
+        work: dict[Device, list[ref[Node]]] = {}
+        for device, nodes in itertools.groupby(pending(self.recent[:]), _DEVICE):
+            work.setdefault(device, []).extend(map(ref, nodes))
+        # A context that is released or has failed is no fault of this operation.
+        return {
+            device: references
+            for device, references in work.items()
+            if device._context.reachable and not device._context.failure
+        }
+
+
+backlog = _Backlog()
