@@ -572,6 +572,7 @@ _UNLISTED = {
         _memory.Flags,
         _profiler.Profile,
         _profiler.ProfiledKernel,
+        _profiler.ProfiledLine,
         _unique.UniqueAllResult,
         _unique.UniqueCountsResult,
         _unique.UniqueInverseResult,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.counters import counters
+from glarray._gl.stopwatch import stopwatch
 from glarray._graph.ops import OpSignature
 from glarray._schedule import heuristics
 
@@ -59,7 +60,7 @@ def _planned(snapshot: Snapshot) -> "Executable":
     from glarray._engine.execute import Executable  # the compiler is a third of the import time
 
     counters.plans += 1
-    prepared = Executable(snapshot, dialect)
+    prepared = stopwatch.during("planning", Executable, snapshot, dialect)
     if len(plans) >= heuristics.CACHED_PLANS:
         # Over a copy, since a signal handler may plan meanwhile.
         plans.pop(min(plans.copy().items(), key=lambda entry: entry[1].last_use)[0], None)

@@ -17,6 +17,7 @@ from glarray._engine.observer import summary
 from glarray._engine.trace import Trace
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
+from glarray._gl.stopwatch import stopwatch
 from glarray._gl.timer import timed
 from glarray._graph.dtypes import UINT32
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
@@ -266,7 +267,9 @@ class Direct:
     def _render(self, key: Hashable, spec: KernelSpec | CustomSpec) -> str:
         if len(direct_sources) >= heuristics.CACHED_DIRECT_KERNELS:
             direct_sources.clear()
-        source = direct_sources[key] = render(spec, self._device._dialect)
+        source = direct_sources[key] = stopwatch.during(
+            "compiling", render, spec, self._device._dialect
+        )
         return source
 
     def _queue(
@@ -287,7 +290,7 @@ class Direct:
         bound = [(array.buffer, array.signature.result.padded_bytes) for array in arrays]
         bound.append((buffer, result.padded_bytes))
         commands = context.launch_whole(program, parameters, bound, groups, points)
-        if backlog.observer:
+        if backlog.observer and backlog.observer.times_kernels:
             operations = summary(each.signature.op.name for each in [*reversed(inlined), node])
             nbytes = sum(size for _, size in bound)
             report = partial(backlog.observer.launched, operations, nbytes, node.serial)

@@ -10,6 +10,7 @@ from glarray._engine.snapshot import Snapshot
 from glarray._gl.context import Context, Range, Work
 from glarray._gl.counters import counters
 from glarray._gl.signals import Command, at_once
+from glarray._gl.stopwatch import stopwatch
 from glarray._gl.timer import timed
 from glarray._graph.node import Node
 from glarray._graph.ops import CustomSpec, materialized_signature
@@ -30,7 +31,7 @@ class _Call:
     def __init__(self, launch: Launch, positions: list[int], dialect: Dialect) -> None:
         kernel = launch.kernel
         self.launch = launch
-        self.source = cached_render(kernel.spec, dialect)
+        self.source = stopwatch.during("compiling", cached_render, kernel.spec, dialect)
         self.work = _work(launch)
         self.cost = kernel.cost
         self.output = positions[launch.outputs[0].slot]
@@ -98,7 +99,7 @@ class Executable:
         started = False
         for program, call in zip(programs, self.calls, strict=True):
             launch = context.launch(program, call.parameters(nodes, offsets), buffers, call.work)
-            if observer:
+            if observer and observer.times_kernels:
                 report = partial(observer.launched, *self.describe(call), nodes[call.output].serial)
                 launch = timed(context, launch, report)
             commands += launch

@@ -11,6 +11,7 @@ from glarray._engine.device import Device
 from glarray._engine.observer import Observer
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.process import lock
+from glarray._gl.stopwatch import stopwatch
 from glarray._graph.node import Node
 from glarray._graph.ops import MATERIALIZED
 
@@ -83,9 +84,12 @@ def observed(observer: Observer) -> Iterator[None]:
         if backlog.observer:
             raise RuntimeError("a profile is being taken already")
         flush()
+        stopwatch.start(observer.spent)
         backlog.observer = observer
     try:
         yield
         flush()
+        stopwatch.lap()
     finally:
         backlog.observer = None
+        stopwatch.stop()

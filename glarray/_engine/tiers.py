@@ -15,6 +15,7 @@ from glarray._engine.cache import ends_of_plans, executable, plans, seen_graphs,
 from glarray._engine.device import Device
 from glarray._engine.snapshot import Snapshot
 from glarray._gl.signals import uninterrupted
+from glarray._gl.stopwatch import stopwatch
 from glarray._graph.liveness import have_one_use
 from glarray._graph.node import Node
 from glarray._graph.ops import Write
@@ -32,6 +33,8 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
 
     The caller holds the lock.
     """
+    if backlog.observer and stopwatch.phase == "recording":
+        return stopwatch.during("launching", run, device, requested, roots)
     context = device._context
     context.note_entry()
     last = requested[0] if requested else next(pending(reversed(roots)), None)
@@ -59,7 +62,7 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
     _direct()(device, _plan_alone, run).run(nodes, single_use, requested)
     # A little work can wait in the queue for more, or for a read.
     is_little = size < heuristics.STARTED_SIZE and len(context.queue) <= context.longest_queue
-    if roots or backlog.observer or not is_little:
+    if roots or not is_little or (backlog.observer and backlog.observer.times_kernels):
         context.run(context.start)
 
 

@@ -11,6 +11,7 @@ from glarray._engine.device import Device
 from glarray._engine.flush import compute, making_room
 from glarray._gl.counters import counters
 from glarray._gl.pool import Buffer
+from glarray._gl.stopwatch import stopwatch
 from glarray._graph.layout import Layout, dense
 from glarray._graph.node import Node, leaf
 from glarray._graph.ops import CONSTANT, MATERIALIZED, constant_signature, materialized_signature
@@ -90,7 +91,10 @@ def _download(node: Node, layout: Layout, offset: int) -> np.ndarray:
     del source  # or it would count as live
     compute([node])
     host = np.empty(layout.size, layout.dtype)
-    layout.device._context.read(node.buffer, offset * layout.dtype.itemsize, host.view(np.uint8))
+    start = offset * layout.dtype.itemsize
+    stopwatch.during(
+        "waiting", layout.device._context.read, node.buffer, start, host.view(np.uint8)
+    )
     return host
 
 

@@ -14,6 +14,7 @@ from glarray._gl.pool import Buffer, Pool
 from glarray._gl.process import lock, note_opening, refuse_forked_child
 from glarray._gl.programs import Program, Programs
 from glarray._gl.signals import Command, at_once, uninterrupted
+from glarray._gl.stopwatch import stopwatch
 from glarray._gl.window_system import WindowSystem
 from glarray._graph.limits import Limits, padded
 
@@ -139,7 +140,8 @@ class Context(ABC):
     def issue(self) -> None:
         """Empty the queue. What an exception cuts off is issued by the next call."""
         if self.queue:
-            at_once(map(deque.popleft, takewhile(bool, repeat(self.queue))))
+            commands = map(deque.popleft, takewhile(bool, repeat(self.queue)))
+            stopwatch.during("launching", at_once, commands)
             self._check("a dispatch")
 
     def _exclusively(self, work: Callable[..., T], *arguments: Any) -> T:
@@ -159,7 +161,7 @@ class Context(ABC):
 
     def finish(self) -> None:
         """Wait for the device, while other threads run."""
-        self._functions.Finish()
+        stopwatch.during("waiting", self._functions.Finish)
         self._check("waiting for the device")
 
     @abstractmethod

@@ -11,6 +11,7 @@ import moderngl
 from glarray._gl.counters import counters
 from glarray._gl.errors import DeviceError
 from glarray._gl.signals import Command
+from glarray._gl.stopwatch import stopwatch
 
 # A program holds about 0.4 MB of the driver's memory.
 _KEPT_PROGRAMS = 512
@@ -79,7 +80,7 @@ class Programs:
 
     def _compile(self, source: str) -> Program:
         try:
-            program = Program(self._build(source), self._unused)
+            program = Program(stopwatch.during("compiling", self._build, source), self._unused)
         except moderngl.Error as error:
             lines = enumerate(source.splitlines(), 1)
             listing = "\n".join(f"{number:4} {line}" for number, line in lines)

@@ -6,6 +6,7 @@ from typing import Any
 
 from glarray._gl.context import Context
 from glarray._gl.signals import Command
+from glarray._gl.stopwatch import stopwatch
 
 _queries: dict[Context, Any] = {}  # moderngl cannot release one, so each context keeps its own
 
@@ -14,7 +15,7 @@ def timed(
     context: Context, commands: list[Command], report: Callable[[float], None]
 ) -> list[Command]:
     """The commands, then a wait for them and a report of their seconds. The context is current."""
-    wait = (context.finish,)
+    wait = (stopwatch.during, "profiling", context.finish)
     if context.software:  # llvmpipe's queries do not see compute shaders, and its clock is ours
         started: list[float] = []
 
