@@ -93,13 +93,13 @@ def lower_limits(device, altered):
     )
 
 
-@pytest.fixture(params=["tuned", "portable"])
+@pytest.fixture(params=["custom", "portable"])
 def either_form(request, device, monkeypatch):
-    """Runs a test with the tuned kernels, and again with the portable forms alone."""
+    """Runs a test with the custom kernels, and again with the portable forms alone."""
     if request.param == "portable":
         monkeypatch.setattr(device, "_runs_custom_kernels", False)
     elif not device._runs_custom_kernels:
-        pytest.skip("this back end has no tuned kernels")
+        pytest.skip("this back end has no custom kernels")
 
 
 @pytest.fixture

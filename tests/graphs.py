@@ -81,7 +81,8 @@ class Graph:
         """Along the last axis, which is kept, in as many passes as the heuristics ask for."""
         *kept, length = x.layout.shape
         span, threads_per_row = heuristics.split_reduction(x.layout, 1, self.limits)
-        op = ops.Reduce(name, 1, x.layout.dtype, span, threads_per_row)
+        lanes = heuristics.row_lanes(x.layout.size, self.limits)
+        op = ops.Reduce(name, 1, x.layout.dtype, span, threads_per_row, lanes)
         partials = -(-length // span)
         if threads_per_row > 1 or partials == 1:
             result = self.node(op, op.dtype, (*kept, partials), x)

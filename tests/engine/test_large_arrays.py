@@ -94,7 +94,7 @@ def test_what_needs_a_whole_array_at_once_is_refused_at_the_call(lower_limits):
     assert_same(x, host)
 
 
-def test_a_long_tuned_kernel_is_spread_over_dispatches(altered):
+def test_a_long_custom_kernel_is_spread_over_dispatches(altered):
     a = np.round(9 * sample((700, 40), "float32"))
     whole = check(lambda xp, a: a @ a.T, a)
     altered(heuristics, "LONGEST_DISPATCH", 1e6)

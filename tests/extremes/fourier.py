@@ -1,4 +1,4 @@
-"""Fourier transforms, at lengths for the tuned, the portable and Bluestein's form."""
+"""Fourier transforms, at lengths for the custom, the portable and Bluestein's form."""
 
 import numpy as np
 

@@ -219,6 +219,7 @@ def visible_state(ctx, functions):
 
 @pytest.mark.parametrize("backend", [None, "raster"])
 def test_the_applications_state_neither_matters_nor_changes(backend, monkeypatch):
+    gl.devices()  # so that the variable reaches the adopted context alone
     if backend:
         monkeypatch.setenv("GLARRAY_BACKEND", backend)
     ctx = new_context()

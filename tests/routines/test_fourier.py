@@ -92,7 +92,7 @@ def test_a_nan_stays_in_its_row():
 
 def test_real_rows_take_one_kernel_for_every_length(device):
     if not device._runs_custom_kernels:
-        pytest.skip("this back end has no tuned kernels")
+        pytest.skip("this back end has no custom kernels")
     check(lambda xp, x: xp.fft.rfft(x), sample((3, 4096), "float32"), atol=1e-3)
     change = check(lambda xp, x: xp.fft.rfft(x), sample((9, 512), "float32"), atol=1e-3)
     assert (change.dispatches, change.compiles) == (1, 0)

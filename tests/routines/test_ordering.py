@@ -1,4 +1,4 @@
-"""Scans, sorts and searches, in their tuned and their portable forms."""
+"""Scans, sorts and searches, in their custom and their portable forms."""
 
 import numpy as np
 import pytest

@@ -170,7 +170,7 @@ def test_svd(dtype, shape):
         pytest.param("complex64", 5000, 33, 33, marks=pytest.mark.large),
     ],
 )
-def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device, monkeypatch):
+def test_custom_elimination_has_the_portable_bits(dtype, count, n, sides, device, monkeypatch):
     a, b = sample((count, n, n), dtype), sample((count, n, sides), dtype, seed=1)
     positive = a @ adjoint(a) + np.eye(n, dtype=dtype)
     positive[:, 0, 1:] = np.nan  # which is not to be read
@@ -181,21 +181,21 @@ def test_tuned_elimination_has_the_portable_bits(dtype, count, n, sides, device,
         upper = gl.triu(eliminate(gl.asarray(spoilt)))
         return gl.linalg.solve(a, b), gl.linalg.cholesky(positive), upper
 
-    tuned = results()
+    custom = results()
     monkeypatch.setattr(device, "_runs_custom_kernels", False)
-    for got, want in zip(tuned, results(), strict=True):
+    for got, want in zip(custom, results(), strict=True):
         assert_same(got, want)
 
 
 @pytest.mark.compute
-def test_tuned_qr_of_the_longest_columns_stays_within_the_loop_limit():
+def test_custom_qr_of_the_longest_columns_stays_within_the_loop_limit():
     a = sample((panels._MOST_ROWS, 2 * panels.WIDTH), "f4")
     want = np.linalg.qr(a, "r")
     assert_same(gl.linalg.qr(a, "r"), want, atol=1e-6 * abs(want).max())
 
 
 @pytest.mark.compute
-def test_tuned_rotations_with_an_odd_number_of_blocks():
+def test_custom_rotations_with_an_odd_number_of_blocks():
     a = sample((37, 37), "f4")
     a = a + a.T
     (values, vectors), (u, lengths, vh) = gl.linalg.eigh(a), gl.linalg.svd(a)

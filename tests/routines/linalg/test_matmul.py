@@ -31,7 +31,7 @@ def tiles_for_all(monkeypatch):
 @pytest.fixture(params=heuristics.TILINGS, ids=lambda tiling: f"tile{tiling.extent}")
 def each_tiling(request, device, monkeypatch, tiles_for_all):
     if not device._runs_custom_kernels:
-        pytest.skip("this back end has no tuned kernels")
+        pytest.skip("this back end has no custom kernels")
     monkeypatch.setattr(heuristics, "TILINGS", [request.param])
 
 
