@@ -226,7 +226,7 @@ def _checked_shape(shape: ShapeLike) -> tuple[int, ...]:
 
 
 def ravel_multi_index(
-    multi_index: Sequence[ArrayLike],
+    multi_index: Sequence[ArrayLike] | ndarray,
     dims: ShapeLike,
     mode: str | Sequence[str] = "raise",
     order: str = "C",

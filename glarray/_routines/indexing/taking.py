@@ -99,7 +99,10 @@ def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -
 
 
 def choose(
-    a: ArrayLike, choices: Sequence[ArrayLike], out: ndarray | None = None, mode: str = "raise"
+    a: ArrayLike,
+    choices: Sequence[ArrayLike] | ndarray,
+    out: ndarray | None = None,
+    mode: str = "raise",
 ) -> ndarray:
     """At each position, the element of the choice whose number `a` holds there.
 
@@ -141,7 +144,9 @@ def choose(
 
 
 def select(
-    condlist: Sequence[ArrayLike], choicelist: Sequence[ArrayLike], default: ArrayLike = 0
+    condlist: Sequence[ArrayLike] | ndarray,
+    choicelist: Sequence[ArrayLike] | ndarray,
+    default: ArrayLike = 0,
 ) -> ndarray:
     """At each position, the element of the first choice whose condition holds there.
 

@@ -22,7 +22,7 @@ from glarray._routines.manipulation.dimensions import with_depth
 
 
 def concat(
-    arrays: Sequence[ArrayLike],
+    arrays: Sequence[ArrayLike] | ndarray,
     /,
     axis: int | None = 0,
     out: ndarray | None = None,
@@ -101,7 +101,7 @@ concatenate = concat
 
 
 def stack(
-    arrays: Sequence[ArrayLike],
+    arrays: Sequence[ArrayLike] | ndarray,
     axis: int = 0,
     out: ndarray | None = None,
     *,
@@ -145,7 +145,7 @@ def stack(
 
 
 def vstack(
-    tup: Sequence[ArrayLike], *, dtype: DTypeLike = None, casting: str = "same_kind"
+    tup: Sequence[ArrayLike] | ndarray, *, dtype: DTypeLike = None, casting: str = "same_kind"
 ) -> ndarray:
     """Join arrays along their first axis, with vectors as rows. `row_stack` is another name.
 
@@ -175,7 +175,7 @@ row_stack = vstack
 
 
 def hstack(
-    tup: Sequence[ArrayLike], *, dtype: DTypeLike = None, casting: str = "same_kind"
+    tup: Sequence[ArrayLike] | ndarray, *, dtype: DTypeLike = None, casting: str = "same_kind"
 ) -> ndarray:
     """Join arrays along their second axis, or vectors end to end.
 
@@ -202,7 +202,7 @@ def hstack(
     return concat(parts, 1 if parts and parts[0].ndim > 1 else 0, dtype=dtype, casting=casting)
 
 
-def dstack(tup: Sequence[ArrayLike]) -> ndarray:
+def dstack(tup: Sequence[ArrayLike] | ndarray) -> ndarray:
     """Join arrays along their third axis, after `atleast_3d` has given them one.
 
     Parameters
@@ -218,7 +218,7 @@ def dstack(tup: Sequence[ArrayLike]) -> ndarray:
     return concat([with_depth(x) for x in convert.as_arrays(*tup)], 2)
 
 
-def column_stack(tup: Sequence[ArrayLike]) -> ndarray:
+def column_stack(tup: Sequence[ArrayLike] | ndarray) -> ndarray:
     """Join arrays along their second axis, with vectors as columns.
 
     Parameters
