@@ -3,10 +3,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint driver
+WITHOUT_DEVICE := tests/schedule tests/kernels/test_shader.py tests/test_structure.py \
+  tests/test_docs.py::test_every_path_exists
+ON_A_DEVICE := tests/programs/test_numpy_programs.py tests/array/test_array.py
+
+.PHONY: demo check test lint docs driver
 
 demo: .venv/.installed driver
 	$(BIN)/python -m glarray demo
+
+# For a small change. `make check K=percentile` runs the tests of that name in place of the programs.
+check: .venv/.installed-test driver lint
+	GLARRAY_DEVICE=none $(BIN)/python -m pytest -q $(WITHOUT_DEVICE)
+	$(BIN)/python -m pytest -q -n 2 $(if $(K),-k '$(K)',$(ON_A_DEVICE))
 
 test: .venv/.installed-test driver
 	$(BIN)/python -m pytest -n auto $(PYTEST_ARGS)
@@ -15,6 +24,11 @@ lint: .venv/.installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/.installed-docs
+	$(BIN)/python scripts/write_reference.py
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/docs
+	@echo 'The manual is at build/docs/index.html'
 
 driver: .venv/.installed
 	@$(BIN)/python -c 'import glarray, sys; sys.exit(not glarray.devices())' || \

@@ -24,7 +24,7 @@ def _bounds(span: slice) -> tuple[Any, Any, Any]:
 
 
 class _Grid(Generic[_Grids]):
-    """`mgrid[...]` and `ogrid[...]`: the coordinates of a grid, from a slice for each axis.
+    """`mgrid[...]` and `ogrid[...]` give the coordinates of a grid, from a slice for each axis.
 
     A slice `start:stop:step` counts as `arange` does. An imaginary step such as `5j` asks for that
     many points, with `stop` as the last.
@@ -73,7 +73,7 @@ class _Grid(Generic[_Grids]):
 
 
 class _Joiner:
-    """`r_[...]` and `c_[...]`: arrays, numbers and ranges joined into one array.
+    """`r_[...]` and `c_[...]` join arrays, numbers and ranges into one array.
 
     `r_` joins along the first axis. `c_` joins along the last, with vectors as columns. A slice
     stands for `arange`, or for `linspace` if its step is an imaginary count such as `5j`.

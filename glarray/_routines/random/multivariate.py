@@ -38,7 +38,7 @@ class Multivariate(Univariate):
         Returns
         -------
         ndarray
-            Floats of shape (*size, K).
+            Floats of shape `(*size, K)`.
         """
         alpha = convert.as_array(non_negative("alpha", alpha))
         if alpha.ndim != 1:
@@ -65,7 +65,7 @@ class Multivariate(Univariate):
         Returns
         -------
         ndarray
-            Of int64, with the shape (*size, K).
+            Of int64, with the shape `(*size, K)`.
         """
         n, pvals = trials(n), probability("pvals", pvals)
         if not pvals.ndim or not pvals.shape[-1]:
@@ -124,7 +124,7 @@ class Multivariate(Univariate):
         Returns
         -------
         ndarray
-            Floats of shape (*size, N).
+            Floats of shape `(*size, N)`.
         """
         if method not in ("svd", "eigh", "cholesky"):
             raise ValueError("method must be one of {'eigh', 'svd', 'cholesky'}")

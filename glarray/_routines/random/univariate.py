@@ -515,7 +515,7 @@ class Univariate:
         return self._sample(size, Draws.binomial, trials(n), probability("p", p))
 
     def negative_binomial(self, n: ArrayLike, p: ArrayLike, size: Size = None) -> ndarray:
-        """Samples of the number of failures before the `n`th success.
+        """Samples of the number of failures before success number `n`.
 
         Parameters
         ----------
