@@ -70,6 +70,7 @@ class _Writer:
             self.library_write: 1,
             self.assignment: 7,
             self.scatter: 2,
+            self.under_a_mask: 3,
             self.event: 5,
         }
         while len(self.lines) < 2 + operations:
@@ -330,6 +331,40 @@ class _Writer:
                 f"{target} = own({self.value_for(target)})",
                 f"{target} += {self.value_for(target)}",
                 f"xp.add.at({x}, {self.indices(len(self.value(x)), repeats=True)}, 1)",
+            ]
+        )
+
+    def under_a_mask(self, x):
+        """Work on selections, under a mask that has a name or is computed for each use."""
+        shape = self.value(x).shape
+        named = [name for name in self.names() if self.scope[name].dtype == bool]
+        mask = self.pick(
+            [
+                *[
+                    name
+                    for name in named
+                    if self.scope[name].shape == shape[: self.scope[name].ndim]
+                ],
+                f"{x}.real > {self.rng.randint(-3, 5)}",
+                f"{x}[..., 0] != {self.rng.randint(0, 3)}",
+                f"xp.arange({shape[0]}) % {self.rng.randint(2, 5)} == 1",
+            ]
+        )
+        ours, theirs = f"{x}[{mask}]", f"xp.broadcast_to({self.value_for(x)}, {shape})[{mask}]"
+        self.require(self.value(ours).ndim)
+        self.require_exact_sums(self.magnitude(x).sum(), self.value(x).dtype)
+        op, axis = self.pick("+-*"), self.pick([None, 0, -1])
+        results = [
+            ours,
+            f"{ours} {op} {theirs}",
+            f"xp.where({ours} > 1, {theirs}, 2)",
+            f"{ours}.{self.pick(['sum', 'any', 'all'])}(axis={axis})",
+        ]
+        return self.pick(
+            [
+                *[self.bind(*results)] * 3,
+                f"{ours} {op}= {self.pick([theirs, '2'])}",
+                f"{ours} = {theirs} {op} {ours}",
             ]
         )
 

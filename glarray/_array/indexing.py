@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glarray._array import convert, host, maps, primitives, selection, views, writes
+from glarray._array import compaction, convert, host, maps, masks, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.keys import Key, Picker, check_bounds, parse, sliced
 from glarray._array.reductions import reduce
@@ -26,8 +26,14 @@ class _Picked(NamedTuple):
 
 def read(x: ndarray, key: Any) -> ndarray:
     if not (basic := sliced(x, key)):
+        if _is_leading_mask(x, key) and masks.can_wait(x):
+            return masks.select(x, key)
         parsed = parse(x, key)
         if parsed.pickers:
+            mask, axes, _ = parsed.pickers[0]
+            alone = len(parsed.pickers) == 1 and not axes.start
+            if alone and _is_leading_mask(parsed.view, mask) and masks.can_wait(parsed.view):
+                return masks.select(parsed.view, mask)
             picked = _pick(_within_reach(parsed))
             result = primitives.gather(picked.spread, picked.offsets)
             return primitives.as_scalar(result) if parsed.is_element else result
@@ -56,12 +62,21 @@ def write(x: ndarray, key: Any, value: Any) -> None:
 
 def _write_picked(view: ndarray, parsed: Key, value: ndarray) -> None:
     parsed = parsed._replace(view=view)
-    if len(parsed.pickers) == 1 and _is_mask(parsed.pickers[0].index) and value.size == 1:
-        _fill_where(parsed.view, parsed.pickers[0], value)
-    else:
-        near = _within_reach(parsed)
-        _scatter(near, value)
-        writes.assign(parsed.view, near.view)
+    index, axes, _ = parsed.pickers[0]
+    by_one_mask = len(parsed.pickers) == 1 and _is_mask(index)
+    if by_one_mask and masks.try_assign(view, index, axes.start, value):
+        return
+    near = _within_reach(parsed)
+    _scatter(near, value)
+    writes.assign(view, near.view)
+
+
+def _is_leading_mask(x: ndarray, index: Any) -> bool:
+    """Whether an index is a mask on the device, with the shape of the array's first axes."""
+    if type(index) is not ndarray or index._layout.dtype != BOOL:
+        return False
+    shape = index._layout.shape
+    return bool(shape) and x._layout.shape[: len(shape)] == shape
 
 
 def _is_mask(index: Any) -> bool:
@@ -73,13 +88,6 @@ def _within_reach(key: Key) -> Key:
     if primitives.is_reachable(key.view):
         return key
     return key._replace(view=primitives.copied(key.view))
-
-
-def _fill_where(view: ndarray, picker: Picker, value: ndarray) -> None:
-    mask = convert.as_array(picker.index, view.device)
-    mask = primitives.reshaped(mask, mask.shape + (1,) * (view.ndim - picker.axes.stop))
-    filler = primitives.cast(writes.fitted(value, view, ()), view.dtype)
-    writes.assign(view, maps.where(mask, filler, view))
 
 
 def _scatter(key: Key, value: ndarray) -> None:
@@ -144,7 +152,7 @@ def _positions(picker: Picker) -> Any:
     index = picker.index
     if index.dtype != BOOL:
         return index
-    return selection.positions_of(index) if isinstance(index, ndarray) else np.flatnonzero(index)
+    return compaction.positions_of(index) if isinstance(index, ndarray) else np.flatnonzero(index)
 
 
 def _check_positions(pickers: list[Picker], found: list[Any], sizes: list[int]) -> None:

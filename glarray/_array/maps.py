@@ -4,11 +4,12 @@ This is the path that every operator takes, so whatever depends only on the op a
 layouts is worked out once and looked up afterwards.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from glarray._array import convert, host, primitives
+from glarray._array import convert, host, primitives, selection
 from glarray._array.core import SCALAR, WRITABLE, ndarray
 from glarray._array.primitives import recorded
 from glarray._array.recipes import (
@@ -22,6 +23,7 @@ from glarray._array.recipes import (
     record,
 )
 from glarray._array.reductions import reduce
+from glarray._array.selection import MetSelection
 from glarray._graph.dtypes import BOOL, INT64, UINT64, words_of
 
 _OPERAND_TYPES = (ndarray, *WEAK, np.generic, np.ndarray, list, tuple, range)
@@ -32,7 +34,10 @@ _POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 def unary(name: str, x: Any) -> ndarray:
     if type(x) is not ndarray:
         x = convert.as_array(x)
-    recipe = recipe_for(name, x._layout)
+    try:
+        recipe = recipe_for(name, x._layout)
+    except MetSelection:
+        return selection.mapped(partial(unary, name), x)
     if not recipe.direct:
         return record(recipe, x)
     offsets = (x._offset,) if x._offset else ()
@@ -44,19 +49,25 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
     first: Any = type(a)
     second: Any = type(b)
     if first is second:
-        recipe = recipe_for(name, a._layout, b._layout)
+        try:
+            recipe = recipe_for(name, a._layout, b._layout)
+        except MetSelection:
+            return _of_selections(name, a, b)
         if not recipe.direct:
             return _by_values(recipe, a, b)
         offsets = (a._offset, b._offset) if a._offset or b._offset else ()
         return recorded(
             recipe.signature, (a._storage.node, b._storage.node), offsets, recipe.access
         )
-    if second in SCALAR_TYPES:
-        recipe, x, scalar = recipe_for(name, a._layout, second), a, b
-    elif first in SCALAR_TYPES:
-        recipe, x, scalar = recipe_for(name, first, b._layout), b, a
-    else:
-        return _operate_on_others(name, a, b)
+    try:
+        if second in SCALAR_TYPES:
+            recipe, x, scalar = recipe_for(name, a._layout, second), a, b
+        elif first in SCALAR_TYPES:
+            recipe, x, scalar = recipe_for(name, first, b._layout), b, a
+        else:
+            return _operate_on_others(name, a, b)
+    except MetSelection:
+        return _of_selections(name, a, b)
     if recipe.direct:
         try:
             bits = words_of(scalar, recipe.immediate_dtype)
@@ -92,8 +103,19 @@ def binary(name: str, a: Any, b: Any) -> ndarray:
         type(b) is ndarray and type(a) in PLAIN_TYPES
     ):
         return operate(name, a, b)
-    recipe, (a, b) = prepare(name, a, b)
+    try:
+        recipe, (a, b) = prepare(name, a, b)
+    except MetSelection:
+        return _of_selections(name, a, b)
     return _by_values(recipe, a, b)
+
+
+def _of_selections(name: str, a: Any, b: Any) -> ndarray:
+    """An integer to a negative power raises, but only if the mask selects it."""
+    may_raise = name == "pow" and _is_integer(b) and (type(b) is not int or b < 0)
+    if may_raise:
+        may_raise = np.result_type(getattr(a, "dtype", type(a))).kind not in "fc"
+    return selection.mapped(partial(binary, name), a, b, lazily=not may_raise)
 
 
 def _by_values(recipe: Recipe, a: Any, b: Any) -> ndarray:
@@ -105,12 +127,15 @@ def _by_values(recipe: Recipe, a: Any, b: Any) -> ndarray:
 
 
 def where(condition: Any, a: Any, b: Any) -> ndarray:
-    if type(condition) is type(a) is type(b) is ndarray:
-        recipe = recipe_for("where", condition._layout, a._layout, b._layout)
-        if recipe.direct and not (condition._offset or a._offset or b._offset):
-            inputs = condition._storage.node, a._storage.node, b._storage.node
-            return recorded(recipe.signature, inputs, ())
-    recipe, operands = prepare("where", condition, a, b)
+    try:
+        if type(condition) is type(a) is type(b) is ndarray:
+            recipe = recipe_for("where", condition._layout, a._layout, b._layout)
+            if recipe.direct and not (condition._offset or a._offset or b._offset):
+                inputs = condition._storage.node, a._storage.node, b._storage.node
+                return recorded(recipe.signature, inputs, ())
+        recipe, operands = prepare("where", condition, a, b)
+    except MetSelection:
+        return selection.mapped(where, condition, a, b)
     result = record(recipe, *operands)
     result._access = WRITABLE
     return result

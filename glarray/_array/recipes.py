@@ -2,12 +2,12 @@
 
 import operator
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from glarray._array import convert, primitives
+from glarray._array import convert, primitives, selection
 from glarray._array.core import SCALAR, WRITABLE, ndarray
 from glarray._array.primitives import recorded
 from glarray._engine.device import default_device
@@ -82,6 +82,8 @@ class Recipe:
 @lru_cache(CACHE_SIZE)
 def recipe_for(name: str, *operands: Any) -> Recipe:
     """Each operand is an array's layout or a scalar's type."""
+    if any(isinstance(operand, selection.SelectedLayout) for operand in operands):
+        raise selection.MetSelection
     given: list[Any] = [
         o.dtype if isinstance(o, Layout) else o if o in WEAK else np.dtype(o) for o in operands
     ]
@@ -119,5 +121,8 @@ def record(recipe: Recipe, *operands: Any) -> ndarray:
 
 def apply(name: str, *values: Any) -> ndarray:
     """Record an op that needs no check of its operands' values."""
-    recipe, operands = prepare(name, *values)
+    try:
+        recipe, operands = prepare(name, *values)
+    except selection.MetSelection:
+        return selection.mapped(partial(apply, name), *values)
     return record(recipe, *operands)

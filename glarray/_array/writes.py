@@ -6,12 +6,14 @@ node that the cell pointed to, and is recorded again if the cell has moved on by
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from glarray._array import convert, maps, primitives, views
+from glarray._array import convert, maps, primitives, selection, views
 from glarray._array.core import READ_ONLY, SCALAR, array_of, ndarray
+from glarray._array.selection import Selected
 from glarray._array.updates import mark_addresses, record_scatter, try_write
 from glarray._graph.dtypes import UINT32, DType
 from glarray._graph.layout import Shape
@@ -97,12 +99,17 @@ def last_of_each(keys: ndarray, key_count: int) -> ndarray:
 
 def in_place(name: str, target: ndarray, other: Any) -> ndarray:
     """`target op= other`."""
-    if target._access == READ_ONLY:
+    storage, access = target._storage, target._access
+    if access == READ_ONLY:
         raise ValueError("output array is read-only")
+    if type(storage) is Selected and selection.try_update(
+        target, partial(maps.operate, name, target, other)
+    ):
+        return target
     while True:
         old = target._storage.node
         result = maps.operate(name, target, other)
-        if target._access == SCALAR or result is NotImplemented:
+        if access == SCALAR or result is NotImplemented:
             return result
         if result._layout is not target._layout:
             _check_deliverable(name, result, target)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from glarray._array import convert, maps, primitives, views, writes
+from glarray._array import convert, maps, masks, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.primitives import as_type
 from glarray._array.reductions import reduce
 from glarray._array.scaling import product
+from glarray._array.selection import Selected
 from glarray._engine.device import Device
 from glarray._graph.dtypes import FLOAT16, FLOAT32, INT64, UINT64, DType, as_dtype
 from glarray._graph.functions import REDUCERS, identity_of
@@ -55,6 +56,8 @@ def reduction(
     where: ArrayLike = True,
 ) -> ndarray:
     """One of `REDUCERS`, with the options that NumPy's reductions share."""
+    if type(x._storage) is Selected and where is True and name in ("sum", "any", "all"):
+        x, where = masks.as_where(x, axis, rounds=dtype.kind in "fc")
     axes = reduced_axes(x, axis)
     writes.warn_if_discarding(x._layout.dtype, dtype)
     if where is not True:

@@ -254,3 +254,11 @@ FEW_THREADS = 4
 SCAN_COLUMN_RUN = 64
 # Those that it takes along a row, by item size: about 64 bytes, and odd to avoid bank conflicts.
 SCAN_ROW_RUNS = {4: 17, 8: 9, 16: 5}
+# One group finds the positions in a mask of so many tiles in about the time of a second launch.
+COMPACTION_TILES = 8
+# A longer mask has at most this many groups, whose counts are read back together.
+COMPACTION_GROUPS = 1024
+# A chain of more elementwise ops than this is worth the wait to run on the selected rows alone.
+SELECTION_DEPTH = 32
+# How much of its expression a mask remembers, to be known when it is computed again.
+MASK_EXPRESSION_NODES = 24

@@ -109,3 +109,71 @@ void main() { scan_spans(); }
 // @needs scan_spans minimum_$t decode_$t encode_$t
 BITS combine(BITS a, BITS b) { return encode_$t(minimum_$t(decode_$t(a), decode_$t(b))); }
 void main() { scan_spans(); }
+
+// @routine find_positions
+// The positions of the bytes that are not zero among the first SIZE of a0. A group takes TILES
+// tiles in turn, and an invocation 16 bytes of each. With COUNTS the result is each group's count,
+// and with CARRIES a1 holds those. With neither there is one group, whose count goes to result[SIZE].
+const uint threads = gl_WorkGroupSize.x;
+shared uint thread_totals[2u * threads];
+shared uint found[16u * threads];
+
+// A bit for each of the 16 bytes from `first` on.
+uint flags_from(uint first) {
+    if (first >= SIZE) return 0u;
+    uvec4 words = a0[first >> 4];
+    uvec4 ones = ((words | ((words & 0x7f7f7f7fu) + 0x7f7f7f7fu)) >> 7) & 0x01010101u;
+    uvec4 nibbles = (ones * 0x01020408u) >> 24;
+    uint flags = nibbles.x | nibbles.y << 4 | nibbles.z << 8 | nibbles.w << 12;
+    return flags & ((1u << min(SIZE - first, 16u)) - 1u);
+}
+
+// The sum over the invocations before this one, and over all.
+uvec2 group_sums(uint own) {
+    uint thread = gl_LocalInvocationID.x, slot = thread, total = own;
+    thread_totals[slot] = total;
+    barrier();
+    for (uint reach = 1u; reach < threads; reach *= 2u) {
+        if (reach <= thread) total += thread_totals[slot - reach];
+        slot ^= threads;
+        thread_totals[slot] = total;
+        barrier();
+    }
+    uint last = thread_totals[slot | (threads - 1u)];
+    barrier();
+    return uvec2(total - own, last);
+}
+
+void main() {
+    if (GROUP >= GROUPS) return;
+    uint thread = gl_LocalInvocationID.x, first = (GROUP * TILES * threads + thread) * 16u;
+    uint count = 0u;
+#if COUNTS
+    for (uint tile = 0u; tile < TILES; tile++, first += 16u * threads) {
+        count += uint(bitCount(flags_from(first)));
+    }
+    count = group_sums(count).y;
+    if (thread == 0u) result[GROUP] = count;
+#else
+#if CARRIES
+    for (uint earlier = thread; earlier < GROUP; earlier += threads) count += a1[earlier];
+    count = group_sums(count).y;
+#endif
+    for (uint tile = 0u; tile < TILES; tile++, first += 16u * threads) {
+        uint flags = flags_from(first);
+        uvec2 sums = group_sums(uint(bitCount(flags)));
+        // Through shared memory, so that neighbours write neighbouring positions.
+        for (uint place = sums.x; flags != 0u; flags &= flags - 1u, place++) {
+            found[place] = first + uint(findLSB(flags));
+        }
+        barrier();
+        for (uint place = thread; place < sums.y; place += threads) {
+            result[count + place] = found[place];
+        }
+        count += sums.y;
+    }
+#if !CARRIES
+    if (thread == 0u) result[SIZE] = count;
+#endif
+#endif
+}

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from glarray._array import convert, lines, maps, primitives, views, writes
+from glarray._array.compaction import positions_of
 from glarray._array.core import ndarray
-from glarray._array.selection import positions_of
 from glarray._graph.dtypes import BOOL, INT32
 from glarray._routines.arguments import ArrayLike, as_target
 from glarray._routines.creation.from_data import asarray

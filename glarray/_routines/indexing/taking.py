@@ -4,8 +4,8 @@ import operator
 from collections.abc import Sequence
 
 from glarray._array import convert, lines, maps, primitives, views
+from glarray._array.compaction import positions_of
 from glarray._array.core import ndarray
-from glarray._array.selection import positions_of
 from glarray._graph.dtypes import BOOL
 from glarray._routines.arguments import ArrayLike, as_axes, delivered
 from glarray._routines.creation.from_data import as_common

@@ -3,9 +3,9 @@
 from typing import Any
 
 from glarray._array import convert, host, lines, maps, primitives, views, writes
+from glarray._array.compaction import positions_of
 from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
-from glarray._array.selection import positions_of
 from glarray._graph.dtypes import BOOL, INT32
 from glarray._routines.arguments import (
     ArrayLike,

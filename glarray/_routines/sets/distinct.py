@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from glarray._array import convert, lines, maps, primitives, selection, views, writes
+from glarray._array import compaction, convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
 from glarray._array.scan import scan
@@ -25,7 +25,7 @@ def distinct(x: ndarray, requested: Requested, equal_nan: bool = False) -> list[
         order = _order_of_rows(x)
         ordered = lines.rows_at(x, order)
     is_new = ~repeats_previous(ordered, equal_nan)
-    starts = selection.positions_of(is_new)
+    starts = compaction.positions_of(is_new)
     extras = []
     if requested.indices:
         extras.append(lines.picked(order, starts))

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, overload
 
-from glarray._array import convert, lines, maps, primitives, selection
+from glarray._array import compaction, convert, lines, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
 from glarray._graph.dtypes import INT64
@@ -140,7 +140,7 @@ def intersect1d(
     order = order_by(keys_of(both), 0)
     both = lines.picked(both, order)
     crosses = (order[:-1] < first.size) & (order[1:] >= first.size)
-    seams = selection.positions_of(repeats_previous(both)[1:] & crosses)
+    seams = compaction.positions_of(repeats_previous(both)[1:] & crosses)
     values = lines.picked(both, seams)
     in_first = lines.picked(order, count_before(both, values))
     in_second = lines.picked(order, seams + 1) - first.size

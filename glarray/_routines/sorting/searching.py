@@ -4,7 +4,7 @@ from typing import Literal, overload
 
 import numpy as np
 
-from glarray._array import convert, host, lines, maps, primitives, selection
+from glarray._array import compaction, convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
 from glarray._array.reductions import anywhere
 from glarray._graph.dtypes import BOOL, INT32, INT64
@@ -218,7 +218,7 @@ def nonzero(x: ArrayLike, /) -> tuple[ndarray, ...]:
     x = convert.as_array(x)
     if not x.ndim:
         raise ValueError("Calling nonzero on 0d arrays is not allowed.")
-    positions = selection.positions_of(primitives.cast(x, BOOL))
+    positions = compaction.positions_of(primitives.cast(x, BOOL))
     indices = []
     for extent in reversed(x.shape[1:]):
         positions, index = divmod(positions, extent)

@@ -7,10 +7,11 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
-from glarray._array import convert, maps, primitives, views
+from glarray._array import convert, maps, masks, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.primitives import as_type
 from glarray._array.reductions import anywhere
+from glarray._array.selection import Selected
 from glarray._graph.dtypes import FLOAT16, FLOAT32, DType, as_dtype, real_dtype
 from glarray._graph.layout import Shape
 from glarray._routines.arguments import (
@@ -99,6 +100,8 @@ def mean(
     array([2., 4.])
     """
     x = convert.as_array(a)
+    if type(x._storage) is Selected and where is True:
+        x, where = masks.as_where(x, axis, rounds=True)
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
     count = _count(x, axes, keepdims, where)
@@ -266,6 +269,8 @@ def var(
     4.0
     """
     x = convert.as_array(a)
+    if type(x._storage) is Selected and where is True and mean is None:
+        x, where = masks.as_where(x, axis, rounds=True)
     axes = as_axes(axis, x.ndim)
     work, result = _mean_dtypes(x, dtype)
     ddof = correction_of(ddof, correction)
