@@ -1,5 +1,6 @@
 import dataclasses
 import os
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -54,6 +55,24 @@ def pytest_configure(config):
 def _quiet_numpy():
     """A GPU reports no floating-point exceptions, so NumPy's are of no interest here."""
     with np.errstate(all="ignore"):
+        yield
+
+
+# These use scalars and small arrays to test kernels and the engine, so all must reach the device.
+_ABOUT_THE_DEVICE = ("kernels", "engine", "gl", "binding", "ufuncs", "test_extremes")
+
+
+@pytest.fixture(autouse=True)
+def _reach_the_device(request):
+    place = {request.path.parent.name, request.path.stem}
+    with patch.object(heuristics, "KNOWS_VALUES", place.isdisjoint(_ABOUT_THE_DEVICE)):
+        yield
+
+
+@pytest.fixture
+def knowing(_reach_the_device):
+    """The host folds scalars and keeps copies, as it does for users."""
+    with patch.object(heuristics, "KNOWS_VALUES", True):
         yield
 
 

@@ -37,6 +37,9 @@ _CHOICES = {
     "memory_limit": [1 << 15, 1 << 18],
     "handler": ["raises", "flushes"],
     "DEAR_COPY_BYTES": [64],
+    "HOST_BLOCK_BYTES": [64, 256],
+    "NEGLIGIBLE_BYTES": [0],
+    "HOST_BLOCKS": [2],
     "portable": [True],
     "LARGE": [0],
     "DIRECT_KERNEL_SIZE": [100],
@@ -63,7 +66,7 @@ _SEEDS_PER_TASK = 10
 def conditions_of(seed):
     rng = random.Random(f"conditions {seed}")
     chosen = {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.2}
-    return chosen | rng.choice(_TIERS)
+    return chosen | rng.choice(_TIERS) | {"KNOWS_VALUES": rng.random() < 0.7}
 
 
 @contextmanager

@@ -6,42 +6,20 @@ import numpy as np
 
 from glarray._array import primitives
 from glarray._array.core import SCALAR, ndarray
+from glarray._engine import known
 from glarray._engine.device import Device, default_device, opened
-from glarray._engine.transfer import download, upload
+from glarray._engine.transfer import download, recall, upload
 from glarray._gl.process import is_forked_child
 from glarray._graph.dtypes import DType, as_dtype, defaulted
+from glarray._graph.folding import unpacker
 from glarray._graph.layout import dense
-from glarray._graph.node import Storage, leaf
+from glarray._graph.node import leaf
 from glarray._graph.ops import MATERIALIZED, materialized_signature
 
 DLPACK_HOST = (1, 0)
 """DLPack's kDLCPU. It has no device type for OpenGL, so data is exchanged in host memory."""
 
 _PICKLE_FORMAT = 1
-
-
-class Mirror:
-    """A vector that nothing writes to, and its elements once any of them has been asked for."""
-
-    def __init__(self, vector: ndarray) -> None:
-        self.vector = vector
-        self.values: np.ndarray | None = None
-
-
-class Mirrored(Storage):
-    """The cell of a scalar that is one of a mirror's elements."""
-
-    __slots__ = ("mirror", "position")
-
-    def __init__(self, mirror: Mirror, position: int) -> None:
-        self.node = mirror.vector._storage.node
-        self.mirror = mirror
-        self.position = position
-
-    def read(self) -> np.ndarray:
-        if self.mirror.values is None:
-            self.mirror.values = to_host(self.mirror.vector)
-        return np.array(self.mirror.values[self.position])
 
 
 class DeviceIterator:
@@ -93,10 +71,9 @@ def to_dlpack(x: ndarray, stream: Any, max_version: Any, dl_device: Any, copy: b
 
 
 def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
-    storage = x._storage
-    if type(storage) is Mirrored and not readback:
-        return storage.read()
-    node = storage.node
+    node = x._storage.node
+    if (values := recall(node, x._layout, x._offset, readback)) is not None:
+        return values
     in_memory = x._layout.contiguous and node.signature.op is MATERIALIZED
     if not in_memory and not primitives.is_whole(x, node):
         x = primitives.copied(x)
@@ -104,8 +81,17 @@ def to_host(x: ndarray, readback: bool = False) -> np.ndarray:
     return download(node, x._layout, x._offset, readback)
 
 
+def known_number(x: ndarray) -> Any:
+    """The one element of an array as a Python number, or None if the host does not know it."""
+    dtype = x._layout.dtype
+    bits = known.element(x._storage.node, dtype, x._offset)
+    return None if bits is None else unpacker(dtype)(bits)[0]
+
+
 def read_back(x: ndarray) -> Any:
     """The few values that an operation needs in order to go on, as Python numbers."""
+    if not x._layout.shape and (number := known_number(x)) is not None:
+        return number
     return to_host(x, readback=True).tolist()
 
 

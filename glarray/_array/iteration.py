@@ -9,28 +9,35 @@ import numpy as np
 
 from glarray._array import convert, host, lines, primitives, views, writes
 from glarray._array.core import SCALAR, array_of, ndarray
+from glarray._engine import known
 from glarray._graph.layout import dense
+from glarray._graph.node import cell_of
 from glarray._schedule import heuristics
 
 
 def elements(x: ndarray) -> Iterator[ndarray]:
     """Each element in C order, with the value that it has when it is reached.
 
-    They stay on the device, as views of a copy of their block, so they do not keep all of a large
-    array alive. The first of a block to be read downloads the block for all of them.
+    Those that the host does not know stay on the device, as views of a copy of their block, so they
+    do not keep all of a large array alive. The first of a block to be read downloads all of it.
     """
-    layout, block = dense(x.device, x.dtype, ()), heuristics.DEAR_COPY_BYTES // x.itemsize
-    seen, mirror, first, end = ref(x._storage.node), None, 0, 0
+    dtype = x.dtype
+    layout, length = dense(x.device, dtype, ()), heuristics.HOST_BLOCK_BYTES // x.itemsize
+    seen, block, first, end = ref(x._storage.node), None, 0, 0
     for position, offset in enumerate(_offsets(x)):
-        if x._storage.node is not seen():
+        if x._storage.node is not seen() or known.element(x._storage.node, dtype, offset):
             # A loop that writes at every step must not download a block at every step.
-            seen, mirror = ref(x._storage.node), None
-            yield primitives.as_scalar(primitives.copied(views.view(x, layout, offset)))
+            seen, block = ref(x._storage.node), None
+            yield primitives.element(x._storage.node, layout, offset)
             continue
-        if mirror is None or position == end:
-            first, end = position, min(position + block, x.size)
-            mirror = host.Mirror(primitives.copied(views.sliced(lines.flat(x), 0, first, end)))
-        yield array_of(host.Mirrored(mirror, position - first), layout, position - first, SCALAR)
+        if block is None or position >= end:
+            first, end = position, min(position + length, x.size)
+            block = primitives.copied(views.sliced(lines.flat(x), 0, first, end))._storage.node
+            known.is_read_again(block, dtype, 0)  # so the first read is not of one element alone
+        if known.element(block, dtype, position - first):
+            yield primitives.element(block, layout, position - first)
+        else:
+            yield array_of(cell_of(block), layout, position - first, SCALAR)
 
 
 def _offsets(x: ndarray) -> Iterator[int]:

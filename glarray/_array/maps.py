@@ -11,7 +11,6 @@ import numpy as np
 
 from glarray._array import convert, host, primitives, selection
 from glarray._array.core import SCALAR, WRITABLE, ndarray
-from glarray._array.primitives import recorded
 from glarray._array.recipes import (
     COMPARISONS,
     PLAIN_TYPES,
@@ -41,7 +40,7 @@ def unary(name: str, x: Any) -> ndarray:
     if not recipe.direct:
         return record(recipe, x)
     offsets = (x._offset,) if x._offset else ()
-    return recorded(recipe.signature, (x._storage.node,), offsets, recipe.access)
+    return recipe.record(recipe.signature, (x._storage.node,), offsets, recipe.access)
 
 
 def operate(name: str, a: Any, b: Any) -> ndarray:
@@ -56,7 +55,7 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
         if not recipe.direct:
             return _by_values(recipe, a, b)
         offsets = (a._offset, b._offset) if a._offset or b._offset else ()
-        return recorded(
+        return recipe.record(
             recipe.signature, (a._storage.node, b._storage.node), offsets, recipe.access
         )
     try:
@@ -75,7 +74,9 @@ def operate(name: str, a: Any, b: Any) -> ndarray:
             pass
         else:
             moved = (x._offset,) if x._offset else ()
-            return recorded(recipe.immediate, (x._storage.node,), moved, recipe.access, bits)
+            return recipe.record_immediate(
+                recipe.immediate, (x._storage.node,), moved, recipe.access, bits
+            )
     return _by_values(recipe, a, b)
 
 
@@ -132,7 +133,7 @@ def where(condition: Any, a: Any, b: Any) -> ndarray:
             recipe = recipe_for("where", condition._layout, a._layout, b._layout)
             if recipe.direct and not (condition._offset or a._offset or b._offset):
                 inputs = condition._storage.node, a._storage.node, b._storage.node
-                return recorded(recipe.signature, inputs, ())
+                return recipe.record(recipe.signature, inputs, ())
         recipe, operands = prepare("where", condition, a, b)
     except MetSelection:
         return selection.mapped(where, condition, a, b)

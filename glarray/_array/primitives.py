@@ -4,7 +4,7 @@ Arguments are already valid here. Every function returns an array with a new sto
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -12,11 +12,13 @@ from weakref import ref
 
 from glarray._array import views
 from glarray._array.core import SCALAR, WRITABLE, array_of, ndarray
+from glarray._engine import known
 from glarray._engine.backlog import backlog
 from glarray._engine.device import Device
 from glarray._engine.flush import review
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import UINT32, DType, words_of
+from glarray._graph.folding import DECLINED
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense
 from glarray._graph.node import Node, Storage, cell_of, constant_node, leaf
 from glarray._graph.ops import (
@@ -30,6 +32,7 @@ from glarray._graph.ops import (
     map_op,
     signature_of,
 )
+from glarray._schedule import heuristics
 
 _LAYOUT, _OFFSET, _NODE = map(attrgetter, ("_layout", "_offset", "_storage.node"))
 _allocate = object.__new__
@@ -107,6 +110,70 @@ def recorded(
     return array
 
 
+def recorder_for(signature: OpSignature) -> Callable[..., ndarray]:
+    """`recorded`, or for an op on scalars a stand-in that folds it if the host knows them."""
+    fold = known.fold_for(signature)
+    return _folding(signature, fold) if fold else recorded
+
+
+@lru_cache(CACHE_SIZE)
+def _folding(signature: OpSignature, fold: Callable[..., bytes]) -> Callable[..., ndarray]:
+    at, result = signature.immediate, constant_signature(signature.result)
+    dtypes = [operand.dtype for n, operand in enumerate(signature.operands) if n != at]
+    element = known.element
+
+    def folded(
+        signature: OpSignature,
+        inputs: tuple[Node, ...],
+        offsets: tuple[int, ...],
+        access: int = WRITABLE,
+        bits: bytes = b"",
+    ) -> ndarray:
+        first = element(inputs[0], dtypes[0], offsets[0] if offsets else 0)
+        if first and heuristics.KNOWS_VALUES:
+            try:
+                if at is not None:
+                    return _scalar(result, fold(first, bits) if at else fold(bits, first), access)
+                operands = [first]
+                for n in range(1, len(inputs)):
+                    if not (other := element(inputs[n], dtypes[n], offsets[n] if offsets else 0)):
+                        break
+                    operands.append(other)
+                else:
+                    return _scalar(result, fold(*operands), access)
+            except DECLINED:
+                pass
+        return recorded(signature, inputs, offsets, access, bits)
+
+    return folded
+
+
+def _scalar(signature: OpSignature, bits: bytes, access: int) -> ndarray:
+    """The array of a new constant. Every folded op ends here, so it calls nothing."""
+    node = Node()
+    node.signature = signature
+    node.bits = bits
+    node.buffer = None
+    node.inputs = node.offsets = ()
+    node.serial = 0
+    array = _allocate(ndarray)
+    array._storage = cell = Storage()
+    cell.node = node
+    array._layout = signature.result
+    array._offset = 0
+    array._access = access
+    return array
+
+
+def element(node: Node, layout: Layout, offset: int) -> ndarray:
+    """A copy of the element that a 0-d layout views, as a scalar. It is a constant if known."""
+    bits = known.element(node, layout.dtype, offset)
+    if bits:
+        return _scalar(constant_signature(layout), bits, SCALAR)
+    signature = _cast_signature(layout, layout.dtype)
+    return recorded(signature, (node,), (offset,) if offset else (), SCALAR)
+
+
 def derive_from(signature: OpSignature, x: ndarray, access: int = WRITABLE) -> ndarray:
     """`derive` for a form with one operand that the caller has kept. The result is not empty."""
     return recorded(signature, (x._storage.node,), (x._offset,) if x._offset else (), access)
@@ -123,6 +190,12 @@ def cast(x: ndarray, dtype: DType) -> ndarray:
     signature, node = _cast_signature(x._layout, dtype), x._storage.node
     if dtype == x._layout.dtype and is_whole(x, node):
         return whole(node, signature.result)
+    if not signature.result.shape:
+        if dtype != x._layout.dtype:
+            return recorder_for(signature)(signature, (node,), (x._offset,) if x._offset else ())
+        copy = element(node, x._layout, x._offset)
+        copy._access = WRITABLE
+        return copy
     return (
         derive_from(signature, x)
         if signature.result.size

@@ -9,7 +9,7 @@ import numpy as np
 
 from glarray._array import convert, primitives, selection
 from glarray._array.core import SCALAR, WRITABLE, ndarray
-from glarray._array.primitives import recorded
+from glarray._array.primitives import recorder_for
 from glarray._engine.device import default_device
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
@@ -40,6 +40,8 @@ class Recipe:
         "direct",
         "immediate",
         "immediate_dtype",
+        "record",
+        "record_immediate",
         "signature",
         "takes",
     )
@@ -58,6 +60,7 @@ class Recipe:
             map_op(name, tuple(takes)), dense(device, result, shape), spread
         )
         self._scalars: list[OpSignature] = [constant_signature(layout) for layout in given]
+        self.record = recorder_for(self.signature)
         self.takes = takes
         self.access = WRITABLE if shape else SCALAR
         # Whether nothing about the operands' values can call for another op or for an error.
@@ -73,6 +76,7 @@ class Recipe:
                 map_op(name, tuple(takes)), self.signature.result, spread, at
             )
             self.immediate_dtype = takes[at]
+            self.record_immediate = recorder_for(self.immediate)
 
     def scalar(self, position: int, value: Any) -> Node:
         signature = self._scalars[position]
@@ -116,7 +120,7 @@ def record(recipe: Recipe, *operands: Any) -> ndarray:
     if not result.size:
         return primitives.constant(0, result.dtype, result.shape, result.device)
     moved = tuple(offsets) if any(offsets) else ()
-    return recorded(recipe.signature, tuple(inputs), moved, recipe.access)
+    return recipe.record(recipe.signature, tuple(inputs), moved, recipe.access)
 
 
 def apply(name: str, *values: Any) -> ndarray:

@@ -222,12 +222,12 @@ class _Members(ndarray):
         return printing.item(self, index)
 
     def __bool__(self) -> bool:
-        if self.size != 1:
+        if self._layout.size != 1:
             raise ValueError(
                 f"The truth value of an array with {self.size} elements is ambiguous. "
                 "Use any() or all()"
             )
-        return bool(self.item())
+        return bool(printing.only_element(self))
 
     def __int__(self) -> int:
         return int(printing.to_number(self))
@@ -239,9 +239,9 @@ class _Members(ndarray):
         return complex(printing.to_number(self))
 
     def __index__(self) -> int:
-        if self.dtype.kind not in "iu" or self.shape:
+        if self._layout.dtype.kind not in "iu" or self._layout.shape:
             raise TypeError("only integer scalar arrays can be converted to a scalar index")
-        return operator.index(self.item())
+        return operator.index(printing.only_element(self))
 
     def __round__(self, ndigits: int | None = None) -> Any:
         if self.shape:

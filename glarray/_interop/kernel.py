@@ -170,7 +170,11 @@ class Kernel:
         compute([x._storage.node for x in arrays.values() if primitives.is_whole(x, _node(x))])
         for name, x in written.items():
             arrays[used[name]] = x if _is_sole_owner(x) else _duplicate(x)
-        shader.run(groups, _buffers(device, arrays), uniforms)
+        buffers = _buffers(device, arrays)
+        # The shader changes these values, so they get new nodes, of which nothing is known.
+        for x in (arrays[used[name]] for name in written):
+            x._storage.node = leaf(_node(x).signature, _node(x).buffer)
+        shader.run(groups, buffers, uniforms)
         for name, x in written.items():
             writes.assign(x, arrays[used[name]])
 

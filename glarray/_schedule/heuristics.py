@@ -65,6 +65,17 @@ WORTH_STARTING = 2.0**26
 # From this size on, a copy costs more than the dispatch of a few elements that would save it.
 DEAR_COPY_BYTES = 64 << 10
 
+# Whether the host folds scalars and keeps copies. Tests turn it off to reach the device's path.
+KNOWS_VALUES = True
+# A block of this size is read in little more time than one element. The host keeps the latest
+# 16 MiB of them, and any so small that the objects around it weigh as much.
+HOST_BLOCK_BYTES = 64 << 10
+HOST_BLOCKS = 256
+NEGLIGIBLE_BYTES = 1 << 10
+# Folding more pending scalars than this, or reading more elements for it, is slower than a launch.
+FOLDED_AFTER_READING = 32
+READ_TO_FOLD = 4
+
 # A value this cheap hides behind the loads of the kernel that uses it.
 _CHEAP = 12
 

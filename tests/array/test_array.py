@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import glarray as gl
+from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
 
@@ -98,7 +99,8 @@ def test_membership():
 
 
 @pytest.mark.parametrize("dtype", ["bool", "int8", "float16", "float64", "complex128"])
-def test_reading_an_element_runs_no_kernel(dtype):
+def test_reading_an_element_runs_no_kernel(dtype, monkeypatch):
+    monkeypatch.setattr(heuristics, "KNOWS_VALUES", False)
     host = sample((3, 5), dtype)
     x, ones = gl.asarray(host), gl.ones((3, 5), dtype)
     got, change = spent(lambda: [x[1, 2].item(), x.T[4][1].item(), x.item(7), ones[2, 2].item()])
@@ -116,7 +118,8 @@ def test_an_element_is_read_as_it_was_when_it_was_taken():
 
 def test_a_loop_over_a_vector_downloads_once():
     host = sample((50, 2), "float32")
-    x = gl.asarray(host)
+    x = +gl.asarray(host)
+    gl.evaluate(x)
     got, change = spent(lambda: [float(v) for v in x[::-1, 1]])
     assert got == host[::-1, 1].tolist() and change.downloads == 1
     got, change = spent(lambda: [f"{v:.2f}" for v in x.flat])

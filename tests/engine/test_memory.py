@@ -115,6 +115,7 @@ def test_a_scalar_does_not_make_writes_copy(take, writes_to_a_flush, allow):
     assert_same(x, host)
 
 
+@pytest.mark.usefixtures("knowing")
 def test_iteration_downloads_a_block_at_a_time():
     host = np.arange(20_000).reshape(100, 200)
     x, before = gl.asarray(host), gl.stats()

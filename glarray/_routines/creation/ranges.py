@@ -10,6 +10,7 @@ import numpy as np
 from glarray._array import convert, maps, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.reductions import anywhere
+from glarray._engine import known
 from glarray._engine.device import Device, as_device, default_device
 from glarray._graph.dtypes import FLOAT16, FLOAT32, INT32, INT64
 from glarray._graph.limits import MAX_INDEX
@@ -109,8 +110,10 @@ def arange(
     # As in NumPy, the step is the difference of the first two values once they have the dtype.
     work = FLOAT32 if dtype == FLOAT16 else dtype
     ends = np.array([start, start + step], dtype).astype(work)
-    values = counting_in(count, work, device) * np.diff(ends)[0] + ends[0]
-    return astype(values, dtype, copy=False)
+    first, step = ends[0], np.diff(ends)[0]
+    values = astype(counting_in(count, work, device) * step + first, dtype, copy=False)
+    known.note_progression(values._storage.node, first, step)
+    return values
 
 
 @overload

@@ -7,7 +7,9 @@ from glarray._array.core import ndarray
 from glarray._engine.flush import compute, without_flushing
 from glarray._engine.replay import Replay
 from glarray._graph.dtypes import INT32, words_of
+from glarray._graph.layout import dense
 from glarray._graph.node import constant_node, leaf
+from glarray._graph.ops import constant_signature
 
 Body = Callable[..., Sequence[ndarray]]
 
@@ -27,7 +29,10 @@ def repeat(
     compute(x._storage.node for x in state)
     # The body is recorded on leaves of its own, since two arrays of the state may share a node.
     leaves = [leaf(x._storage.node.signature, x._storage.node.buffer) for x in state]
-    counter = primitives.constant(0, INT32, (), state[0].device)
+    # The counter is a placeholder with no bits, so nothing is folded or concluded from it.
+    counter = primitives.whole(
+        constant_node(constant_signature(dense(state[0].device, INT32, ())), b"")
+    )
     arguments = [primitives.whole(node, x._layout) for node, x in zip(leaves, state, strict=True)]
 
     def run() -> Sequence[ndarray]:
