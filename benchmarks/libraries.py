@@ -3,11 +3,19 @@
 import os
 import platform
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
-from unittest import mock
+from typing import Any, Self
 
 import numpy as np
+
+from benchmarks.programs import Program
+
+
+@dataclass
+class Description:
+    version: str
+    hardware: str
 
 
 class Library:
@@ -16,11 +24,28 @@ class Library:
     name = "NumPy"
     warm_ups, repeats = 0, 0
     """Calls after the first. NumPy is so slow at these sizes that its first is its only one."""
+    has_numpy_api = True
 
     def __init__(self) -> None:
         self.xp: Any = np
         self.version = np.__version__
         self.hardware = processor()
+
+    @classmethod
+    def open(cls) -> Self:
+        """The library with its device started, which is no part of any program's first call."""
+        library = cls()
+        library.wait(library.upload(np.ones(4, "f4")) + 1)
+        return library
+
+    @property
+    def description(self) -> Description:
+        return Description(self.version, self.hardware)
+
+    @property
+    def module(self) -> Any:
+        """What stands in for `numpy`. `xp` follows the array API standard."""
+        return self.xp
 
     def upload(self, host: np.ndarray) -> Any:
         return self.xp.asarray(host)
@@ -28,12 +53,12 @@ class Library:
     def download(self, array: Any) -> np.ndarray:
         return np.asarray(array)
 
-    def prepare(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """The program as a function of its arrays alone."""
-        return partial(function, self.xp)
+    def prepare(self, program: Program) -> Callable[..., Any]:
+        """The program as a function of its inputs alone."""
+        return partial(program.function, self.module if program.numpy_api else self.xp)
 
-    def wait(self, array: Any) -> None:
-        """Return when the device has computed the array."""
+    def wait(self, *values: Any) -> None:
+        """Return when the device has computed the arrays among these."""
 
     def release(self) -> None:
         """Give back pooled memory, and forget compiled programs."""
@@ -62,8 +87,8 @@ class Glarray(_Accelerated):
         device = glarray.empty(0).device
         self.hardware = f"{device.name}, OpenGL {device._context.version}"
 
-    def wait(self, array: Any) -> None:
-        self.xp.evaluate(array)
+    def wait(self, *values: Any) -> None:
+        self.xp.evaluate(*[value for value in values if isinstance(value, self.xp.ndarray)])
         self.xp.synchronize()
 
     def release(self) -> None:
@@ -78,23 +103,13 @@ class Glarray(_Accelerated):
 
 
 class GlarrayRaster(Glarray):
-    """The same device through the back end for GL 3.3, opened beside the other."""
+    """The back end for GL 3.3. It has to be the first to open a device in its process."""
 
     name = "glarray-raster"
 
     def __init__(self) -> None:
-        from glarray._engine import device
-        from glarray._gl.opening import open_contexts
-
+        os.environ["GLARRAY_BACKEND"] = "raster"
         super().__init__()
-        with mock.patch.dict(os.environ, GLARRAY_BACKEND="raster"):
-            wanted = device.default_device().name
-            context = next(each for each in open_contexts([]) if each.renderer == wanted)
-        self._device = device.Device(len(device.opened), context)
-        device.opened.append(self._device)
-
-    def upload(self, host: np.ndarray) -> Any:
-        return self.xp.asarray(host, device=self._device)
 
 
 class CuPy(_Accelerated):
@@ -107,13 +122,18 @@ class CuPy(_Accelerated):
         self.xp = array_api_compat.cupy
         self.version = cupy.__version__
         self.hardware = os.fsdecode(cupy.cuda.runtime.getDeviceProperties(0)["name"])
+        self._cupy = cupy
         self._pool = cupy.get_default_memory_pool()
         self._synchronize = cupy.cuda.runtime.deviceSynchronize
 
-    def download(self, array: Any) -> np.ndarray:
-        return array.get()
+    @property
+    def module(self) -> Any:
+        return self._cupy
 
-    def wait(self, array: Any) -> None:
+    def download(self, array: Any) -> np.ndarray:
+        return self._cupy.asnumpy(array)
+
+    def wait(self, *values: Any) -> None:
         self._synchronize()
 
     def release(self) -> None:
@@ -125,6 +145,7 @@ class CuPy(_Accelerated):
 
 class PyTorch(_Accelerated):
     name = "PyTorch"
+    has_numpy_api = False
 
     def __init__(self) -> None:
         import array_api_compat.torch
@@ -142,7 +163,7 @@ class PyTorch(_Accelerated):
     def download(self, array: Any) -> np.ndarray:
         return array.cpu().numpy()
 
-    def wait(self, array: Any) -> None:
+    def wait(self, *values: Any) -> None:
         if self._on_gpu:
             self._torch.cuda.synchronize()
 
@@ -153,8 +174,8 @@ class PyTorch(_Accelerated):
 class TorchCompile(PyTorch):
     name = "torch.compile"
 
-    def prepare(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        return partial(self._torch.compile(function, dynamic=False), self.xp)
+    def prepare(self, program: Program) -> Callable[..., Any]:
+        return partial(self._torch.compile(program.function, dynamic=False), self.xp)
 
     def release(self) -> None:
         # Without this, it quietly runs eagerly once it has compiled eight variants.
@@ -164,9 +185,10 @@ class TorchCompile(PyTorch):
 
 class JaxJit(_Accelerated):
     name = "jax.jit"
+    has_numpy_api = False
 
     def __init__(self) -> None:
-        # By default JAX takes three quarters of the GPU, which the other libraries need too.
+        # By default JAX takes three quarters of the GPU, which another program may be using.
         os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
         import jax
 
@@ -179,11 +201,12 @@ class JaxJit(_Accelerated):
         device = jax.devices()[0]
         self.hardware = processor() if device.platform == "cpu" else device.device_kind
 
-    def prepare(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        return self._jax.jit(super().prepare(function))
+    def prepare(self, program: Program) -> Callable[..., Any]:
+        return self._jax.jit(super().prepare(program))
 
-    def wait(self, array: Any) -> None:
-        array.block_until_ready()
+    def wait(self, *values: Any) -> None:
+        for array in values:
+            array.block_until_ready()
 
     def release(self) -> None:
         self._jax.clear_caches()

@@ -1,60 +1,97 @@
 """The programs that speed is judged on. The same plain code runs on every library."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 SMALL = 32
 _SHORTEST_SHRUNK_AXIS = 1024
+_COMPARED_AT_ONCE = 1 << 18
 
-Uniform = Callable[..., np.ndarray]
+
+class Draw:
+    """Seeded host inputs."""
+
+    def __init__(self, shrink: int) -> None:
+        self.shrink = shrink
+        self._rng = np.random.default_rng(0)
+
+    def __call__(self, *shape: int, dtype: str = "f4") -> np.ndarray:
+        """Uniform in [0.5, 1.5), with each long axis divided by `shrink`."""
+        shrunk = [n // self.shrink if n >= _SHORTEST_SHRUNK_AXIS else n for n in shape]
+        values = self._rng.random(shrunk, dtype=dtype)
+        values += 0.5
+        return values
+
+    def normal(self, *shape: int, dtype: str = "f4") -> np.ndarray:
+        drawn = "f8" if np.finfo(dtype).bits == 64 else "f4"
+        return self._rng.standard_normal(shape, drawn).astype(dtype, copy=False)
+
+    def integers(self, end: int, *shape: int) -> np.ndarray:
+        return self._rng.integers(0, end, shape)
+
+
+class OnHost(NamedTuple):
+    """An input that the program gets as a NumPy array."""
+
+    array: np.ndarray
 
 
 @dataclass(frozen=True)
 class Program:
     function: Callable[..., Any]
     """Called as `function(xp, *arrays)`."""
-    make: Callable[[Uniform], Sequence[np.ndarray]]
+    make: Callable[[Draw], Sequence[Any]]
     tolerance: float = 1e-5
     """The error allowed in an element, relative to its magnitude plus the mean magnitude."""
     outliers: float = 0.0
     """The share of elements that may differ freely, where rounding can change a decision."""
     oracle: Callable[..., np.ndarray] | None = None
     """The right answer, where NumPy's run of the program does not give it."""
+    numpy_api: bool = False
+    """Whether it needs more than the array API standard, and gets the library's own namespace."""
+    any_dtype: bool = False
+    """Whether results of different dtypes can agree."""
+    per_step: bool = False
+    """Whether its first input is a number of steps, and its figure is the time of one."""
 
-    def inputs(self, shrink: int = 1) -> Sequence[np.ndarray]:
-        """Seeded host inputs in [0.5, 1.5), with each long axis divided by `shrink`."""
-        rng = np.random.default_rng(0)
-
-        def uniform(*shape: int, dtype: str = "f4") -> np.ndarray:
-            shrunk = [n // shrink if n >= _SHORTEST_SHRUNK_AXIS else n for n in shape]
-            return rng.random(shrunk, dtype=dtype) + np.asarray(0.5, dtype)
-
-        return self.make(uniform)
+    def inputs(self, shrink: int = 1) -> Sequence[Any]:
+        return self.make(Draw(shrink))
 
     def difference(self, got: np.ndarray, want: np.ndarray) -> str | None:
         """How a result differs from the wanted one, or None if they agree."""
-        if (got.shape, got.dtype) != (want.shape, want.dtype):
+        if got.shape != want.shape or (got.dtype != want.dtype and not self.any_dtype):
             return f"{got.dtype}{list(got.shape)} in place of {want.dtype}{list(want.shape)}"
-        if self.tolerance:
-            floor = self.tolerance * float(np.mean(np.abs(want)))
-            wrong = ~np.isclose(got, want, rtol=self.tolerance, atol=floor)
-        else:
-            wrong = got != want
+        got, want = got.reshape(-1), want.reshape(-1)
+        wrong = self._wrong(got, want) if self.tolerance and want.size else got != want
         count = np.count_nonzero(wrong)
         if count <= self.outliers * want.size:
             return None
         first = np.argmax(wrong)
         return (
             f"{count:,} of {want.size:,} elements differ; "
-            f"element {first} is {got.flat[first]!s}, not {want.flat[first]!s}"
+            f"element {first} is {got[first]!s}, not {want[first]!s}"
         )
 
+    def _wrong(self, got: np.ndarray, want: np.ndarray) -> np.ndarray:
+        # Slabs that fit the CPU's caches, on all its cores, since a result can be 256 MiB.
+        slabs = [slice(n, n + _COMPARED_AT_ONCE) for n in range(0, want.size, _COMPARED_AT_ONCE)]
+        with ThreadPoolExecutor() as pool:
+            magnitude = sum(pool.map(lambda s: float(np.abs(want[s]).sum(dtype="f8")), slabs))
+            floor = self.tolerance * magnitude / want.size
+            wrong = pool.map(lambda s: ~np.isclose(got[s], want[s], self.tolerance, floor), slabs)
+            return np.concatenate(list(wrong))
 
-def many(count: int, *shape: int, dtype: str = "f4") -> Callable[[Uniform], list[np.ndarray]]:
-    return lambda uniform: [uniform(*shape, dtype=dtype) for _ in range(count)]
+
+Groups = dict[str, dict[str, Program]]
+"""Programs by the name of their group, then by their own."""
+
+
+def many(count: int, *shape: int, dtype: str = "f4") -> Callable[[Draw], list[np.ndarray]]:
+    return lambda draw: [draw(*shape, dtype=dtype) for _ in range(count)]
 
 
 def chain(xp, x, y):
@@ -140,19 +177,19 @@ PROGRAMS = {
     "black_scholes": Program(black_scholes, many(3, 1 << 25), tolerance=2e-5),
     "black_scholes_f64": Program(black_scholes, many(3, 1 << 25, dtype="f8"), tolerance=1e-13),
     "softmax": Program(softmax, many(1, 16384, 4096)),
-    "layer_norm": Program(layer_norm, lambda uniform: [uniform(16384, 4096), uniform(4096)]),
+    "layer_norm": Program(layer_norm, lambda draw: [draw(16384, 4096), draw(4096)]),
     "heat": Program(heat, many(1, 8192, 8192)),
     "nbody": Program(nbody, many(3, 16384)),
     # The order of a sum decides between two centres that are almost equally near.
     "nearest_centre": Program(
         nearest_centre,
-        lambda uniform: [uniform(1 << 20, 16), uniform(64, 16)],
+        lambda draw: [draw(1 << 20, 16), draw(64, 16)],
         tolerance=0,
         outliers=1e-4,
     ),
     # Orbits at the set's edge are chaotic, so a fused multiply-add changes when they escape.
     "mandelbrot": Program(mandelbrot, many(2, 4096, 4096), tolerance=0, outliers=1e-3),
-    "life": Program(life, lambda uniform: [(uniform(8192, 8192) > 1).astype("u1")], tolerance=0),
+    "life": Program(life, lambda draw: [(draw(8192, 8192) > 1).astype("u1")], tolerance=0),
 }
 
 # Outside the headline figure: overhead on small arrays, and operations with nothing to fuse.
@@ -174,13 +211,13 @@ SINGLE = {
 }
 
 
-def matrices(*shape: int, columns: int = 0) -> Callable[[Uniform], list[np.ndarray]]:
+def matrices(*shape: int, columns: int = 0) -> Callable[[Draw], list[np.ndarray]]:
     """Positive-definite matrices whose condition number is about 5, and any right-hand sides."""
 
-    def make(uniform: Uniform) -> list[np.ndarray]:
-        x, n = uniform(*shape) - 1, shape[-1]
+    def make(draw: Draw) -> list[np.ndarray]:
+        x, n = draw(*shape) - 1, shape[-1]
         a = x @ x.mT * (12 / n) + np.eye(n, dtype=x.dtype)
-        return [a, uniform(*shape[:-1], columns)] if columns else [a]
+        return [a, draw(*shape[:-1], columns)] if columns else [a]
 
     return make
 
@@ -216,8 +253,8 @@ FACTORIZATIONS = {
 }
 
 
-def octets(*shape: int) -> Callable[[Uniform], list[np.ndarray]]:
-    return lambda uniform: [(uniform(*shape) * 100).astype("u1")]
+def octets(*shape: int) -> Callable[[Draw], list[np.ndarray]]:
+    return lambda draw: [(draw(*shape) * 100).astype("u1")]
 
 
 def summed(axis: int, *shape: int) -> Program:

@@ -4,39 +4,64 @@ import platform
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
-from benchmarks.libraries import CuPy, Glarray, Library
-from benchmarks.measure import Measurement
-from benchmarks.programs import PROGRAMS
+from benchmarks.libraries import CuPy, Description, Glarray
+from benchmarks.measure import Measurement, Method
+from benchmarks.programs import Groups
 from benchmarks.stepping import STEPS, Loop
 
-Results = dict[str, dict[str, Measurement]]
-"""By program, then by library."""
+Row = dict[str, Measurement]
+"""By library. One that cannot run the program is missing."""
+Results = dict[str, Row]
+"""By program."""
 
 _BLANK = "-"
 
 
-def markdown(libraries: Sequence[Library], results: Results, loops: Sequence[Loop]) -> str:
-    names = sorted((library.name for library in libraries), key=lambda name: name != Glarray.name)
+def markdown(
+    libraries: dict[str, Description],
+    groups: Groups,
+    results: Results,
+    loops: Sequence[Loop],
+    method: Method,
+) -> str:
+    names = sorted(libraries, key=lambda name: name != Glarray.name)
     sections = [
         f"Python {platform.python_version()} on {platform.system()}.",
         _table(
             ["library", "version", "runs on"],
-            ([library.name, library.version, library.hardware] for library in libraries),
+            ([name, each.version, each.hardware] for name, each in libraries.items()),
         ),
-        *_times(names, results),
-        *_first_calls(names, results),
+        "Times with the inputs on the device, each library in a process of its own: the median of "
+        f"up to {Glarray.repeats} calls after {method.load:g} s of others (NumPy: one call). In "
+        "brackets, CuPy's time divided by the library's, where CuPy ran.",
+    ]
+    for title, group in groups.items():
+        if rows := {program: results[program] for program in group if program in results}:
+            sections.append(_times(title, names, rows))
+    if method.rest is not None:
+        sections.append(f"Milliseconds for one warm call after {method.rest:g} s of rest.")
+        sections.append(_milliseconds(names, results, "idle_seconds"))
+    sections += (
+        "Milliseconds for the first call, which compiles. Caches on disk are left as they are.",
+        _milliseconds(names, results, "first_seconds"),
         *_resources(names, results),
         *_loops(loops),
         _checks(results),
-    ]
+    )
     return "\n\n".join(sections)
 
 
-def progress(program: str, library: str, measurement: Measurement) -> str:
+def progress(program: str, library: str, row: Row) -> str:
     """One measurement on one line, so that a run which is cut short loses nothing."""
+    measurement = row[library]
     if measurement.error:
         return f"{program}, {library}: {measurement.error}"
-    facts = [f"{_ms(measurement.seconds)} ms", f"first call {_ms(measurement.first_seconds)} ms"]
+    facts = [f"{_warm(measurement)} {_unit([measurement])}"]
+    if library != CuPy.name and (speedup := _speedup(row, library)):
+        facts.append(f"{_figure(1 / speedup)} of CuPy's time")
+    if measurement.idle_seconds is not None:
+        facts.append(f"a call from idle {_ms(measurement.idle_seconds)} ms")
+    facts.append(f"first call {_ms(measurement.first_seconds)} ms")
     if measurement.dispatches is not None:
         facts.append(f"dispatches {measurement.dispatches}")
     if measurement.peak_bytes is not None:
@@ -46,37 +71,43 @@ def progress(program: str, library: str, measurement: Measurement) -> str:
     return f"{program}, {library}: {', '.join(facts)}"
 
 
-def _times(names: Sequence[str], results: Results) -> Iterator[str]:
-    yield (
-        f"Milliseconds a call, with the inputs on the device: the median of {Glarray.repeats} "
-        f"after {Glarray.warm_ups} warm-ups (NumPy: one call). In brackets, CuPy's time divided "
-        "by the library's, where CuPy ran."
-    )
+def _times(title: str, names: Sequence[str], results: Results) -> str:
     rows = [[program, *(_time(row, name) for name in names)] for program, row in results.items()]
-    judged = [row for program, row in results.items() if program in PROGRAMS]
-    if judged and CuPy.name in names:
-        label = f"**geometric mean of the {len(judged)} above, against CuPy**"
-        rows.insert(len(judged), [label, *(_mean_speedup(judged, name) for name in names)])
-    yield _table(["program", *names], rows)
+    if CuPy.name in names:
+        label = f"**geometric mean of the {len(rows)} above, against CuPy**"
+        rows.append([label, *(_mean_speedup([*results.values()], name) for name in names)])
+    unit = _unit(cell for row in results.values() for cell in row.values())
+    return _table([f"{title}, {unit}", *names], rows)
 
 
-def _time(row: dict[str, Measurement], name: str) -> str:
+def _unit(measurements: Iterable[Measurement]) -> str:
+    return "µs a step" if any(each.steps for each in measurements) else "ms"
+
+
+def _warm(measurement: Measurement) -> str:
+    seconds, steps = measurement.seconds, measurement.steps
+    return _figure(seconds * 1e6 / steps) if steps else _ms(seconds)
+
+
+def _time(row: Row, name: str) -> str:
+    if name not in row:
+        return _BLANK
     measurement, speedup = row[name], _speedup(row, name)
     if measurement.error:
         return "failed"
     if measurement.difference:
-        return f"{_ms(measurement.seconds)} (differs)"
+        return f"{_warm(measurement)} (differs)"
     ratio = f" ({_figure(speedup)}x)" if speedup and name != CuPy.name else ""
-    return _ms(measurement.seconds) + ratio
+    return _warm(measurement) + ratio
 
 
-def _speedup(row: dict[str, Measurement], name: str) -> float | None:
-    if CuPy.name in row and row[CuPy.name].is_sound and row[name].is_sound:
+def _speedup(row: Row, name: str) -> float | None:
+    if all(each in row and row[each].is_sound for each in (CuPy.name, name)):
         return row[CuPy.name].seconds / row[name].seconds
     return None
 
 
-def _mean_speedup(rows: Sequence[dict[str, Measurement]], name: str) -> str:
+def _mean_speedup(rows: Sequence[Row], name: str) -> str:
     speedups = [speedup for row in rows if (speedup := _speedup(row, name))]
     if not speedups:
         return _BLANK
@@ -84,15 +115,18 @@ def _mean_speedup(rows: Sequence[dict[str, Measurement]], name: str) -> str:
     return f"**{_figure(statistics.geometric_mean(speedups))}x**{missing}"
 
 
-def _first_calls(names: Sequence[str], results: Results) -> Iterator[str]:
-    yield "Milliseconds for the first call, which compiles. Caches on disk are left as they are."
-    yield _table(
+def _milliseconds(names: Sequence[str], results: Results, figure: str) -> str:
+    return _table(
         ["program", *names],
         (
-            [program, *(_ms(row[name].first_seconds) for name in names)]
+            [program, *(_ms(getattr(_cell(row, name), figure)) for name in names)]
             for program, row in results.items()
         ),
     )
+
+
+def _cell(row: Row, name: str) -> Measurement:
+    return row.get(name, Measurement())
 
 
 def _resources(names: Sequence[str], results: Results) -> Iterator[str]:
@@ -105,8 +139,8 @@ def _resources(names: Sequence[str], results: Results) -> Iterator[str]:
         (
             [
                 program,
-                row[Glarray.name].dispatches or _BLANK,
-                *(_mib(row[name].peak_bytes) for name in pooled),
+                _cell(row, Glarray.name).dispatches or _BLANK,
+                *(_mib(_cell(row, name).peak_bytes) for name in pooled),
             ]
             for program, row in results.items()
         ),

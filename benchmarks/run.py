@@ -1,81 +1,82 @@
 """Time glarray beside NumPy, CuPy, PyTorch, torch.compile and jax.jit, and check the results.
 
-Each measurement goes to standard error as it is made, and Markdown tables go to standard output
-at the end. The exit status is 1 if glarray fails on a program or gives a different answer.
+Each library runs in a process of its own. Each measurement goes to standard error as it is made,
+and Markdown tables go to standard output at the end. The exit status is 1 if glarray fails on a
+program or gives a different answer.
 """
 
 import argparse
 import dataclasses
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks import report
-from benchmarks.libraries import LIBRARIES, Glarray, Library
-from benchmarks.measure import compare, describe
-from benchmarks.programs import BANDWIDTH, FACTORIZATIONS, PROGRAMS, SINGLE, SMALL
-from benchmarks.stepping import Loop, measure_loops
+from benchmarks.everyday import EVERYDAY
+from benchmarks.libraries import LIBRARIES, Description, Glarray
+from benchmarks.measure import STEPPING, Measurement, Method, compare
+from benchmarks.programs import BANDWIDTH, FACTORIZATIONS, PROGRAMS, SINGLE, SMALL, Groups
+from benchmarks.stepping import Loop
+from benchmarks.steps import STEPS, TRANSFERS
 
-_ALL = PROGRAMS | SINGLE | FACTORIZATIONS | BANDWIDTH
-_STEPPING = "stepping"
-_GROUPS = {
-    "headline": list(PROGRAMS),
-    "single": list(SINGLE),
-    "factorizations": list(FACTORIZATIONS),
-    "bandwidth": list(BANDWIDTH),
-}
+_REST_SECONDS = 2.5  # an NVIDIA H200 drops its clock after 1 to 2
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(argv)
-    chosen = {name for word in options.programs for name in _GROUPS.get(word, [word])}
-    shrink = SMALL if options.small else 1
-    libraries = list(_load(options.libraries))
-    has_glarray = any(isinstance(library, Glarray) for library in libraries)
-    sound = has_glarray or Glarray.name not in options.libraries
+def all_groups() -> Groups:
+    return {
+        "headline": PROGRAMS,
+        "steps": STEPS,
+        "everyday": EVERYDAY,
+        "single": SINGLE,
+        "factorizations": FACTORIZATIONS,
+        "bandwidth": BANDWIDTH,
+        "transfers": TRANSFERS,
+    }
+
+
+def main(argv: Sequence[str] | None = None, catalogue: Callable[[], Groups] = all_groups) -> int:
+    groups = catalogue()
+    options = _parser(groups).parse_args(argv)
+    chosen = [*dict.fromkeys(n for word in options.programs for n in groups.get(word, [word]))]
+    kinds = [kind for name, kind in LIBRARIES.items() if name in options.libraries]
+    method = Method(SMALL if options.small else 1, options.load, options.from_idle, options.limit)
+    libraries: dict[str, Description] = {}
     results: report.Results = {}
     loops: list[Loop] = []
+    sound = True
 
     def save() -> None:
         if options.json:
-            record = {
-                "shrink": shrink,
-                "libraries": {
-                    library.name: {"version": library.version, "hardware": library.hardware}
-                    for library in libraries
-                },
-                "programs": results,
-                "loops": loops,
-            }
-            options.json.write_text(json.dumps(record, indent=2, default=dataclasses.asdict))
+            record = {**method._asdict(), "libraries": libraries, "programs": results}
+            text = json.dumps(record | {"loops": loops}, indent=2, default=dataclasses.asdict)
+            options.json.write_text(text)
 
     save()  # a bad path is refused before the long wait
-    if has_glarray and _STEPPING in chosen:
-        try:
-            loops += measure_loops(shrink)
+    for library, program, result in compare(catalogue, chosen, kinds, method):
+        if isinstance(result, Measurement) and library == Glarray.name:
+            sound &= result.is_sound
+        if isinstance(result, Description):
+            libraries[library] = result
+            _say(f"{library} {result.version} on {result.hardware}")
+        elif program is None:  # not installed, or installed with no device to run on
+            _say(f"{library} is left out: {result.error}")
+        elif isinstance(result, list):
+            loops += result
             _say(*loops)
-        except Exception as error:
-            _say(f"{_STEPPING}, glarray: {describe(error)}")
-            sound = False
+        else:
+            results.setdefault(program, {})[library] = result
+            _say(report.progress(program, library, results[program]))
         save()
-    for name in filter(chosen.__contains__, _ALL):
-        results[name] = {}
-        for library, measurement in compare(_ALL[name], libraries, shrink):
-            results[name][library] = measurement
-            sound &= measurement.is_sound or library != Glarray.name
-            _say(report.progress(name, library, measurement))
-            save()
     if options.small:
         print(f"Small sizes: each long axis is divided by {SMALL}.")
-    print(report.markdown(libraries, results, loops))
+    print(report.markdown(libraries, groups, results, loops, method))
     return 0 if sound else 1
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(groups: Groups) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.run", description=__doc__)
+    programs, usual = [name for group in groups.values() for name in group], Method()
     parser.add_argument(
         "--libraries",
         nargs="+",
@@ -88,27 +89,37 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--programs",
         nargs="+",
-        choices=[*_GROUPS, _STEPPING, *_ALL],
-        default=["headline", _STEPPING],
+        choices=[*groups, STEPPING, *programs],
+        default=["headline", STEPPING],
         metavar="NAME",
-        help="any of %(choices)s; the first four are groups (default: headline stepping)",
+        help=f"any of the groups {', '.join([*groups, STEPPING])} (default: headline stepping), "
+        f"or of their programs: {', '.join(programs)}",
     )
     parser.add_argument("--small", action="store_true", help=f"divide long axes by {SMALL}")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the figures here")
+    parser.add_argument(
+        "--load",
+        type=float,
+        default=usual.load,
+        metavar="SECONDS",
+        help="call a program for this long before timing it (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--from-idle",
+        nargs="?",
+        type=float,
+        const=_REST_SECONDS,
+        metavar="SECONDS",
+        help="also time one call after a rest (of %(const)s s, unless given)",
+    )
+    parser.add_argument(
+        "--limit",
+        type=float,
+        default=usual.limit,
+        metavar="SECONDS",
+        help="give up on a program after this long (default: %(default)s)",
+    )
     return parser
-
-
-def _load(names: Sequence[str]) -> Iterator[Library]:
-    for name in filter(names.__contains__, LIBRARIES):
-        try:
-            library = LIBRARIES[name]()
-            # Starting the device is no part of any program's first call.
-            library.wait(library.upload(np.ones(4, "f4")) + 1)
-        except Exception as error:  # not installed, or installed with no device to run on
-            _say(f"{LIBRARIES[name].name} is left out: {describe(error)}")
-        else:
-            _say(f"{library.name} {library.version} on {library.hardware}")
-            yield library
 
 
 def _say(*lines: object) -> None:

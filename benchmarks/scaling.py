@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from benchmarks.libraries import Glarray
-from benchmarks.measure import Measurement, describe, measure
+from benchmarks.measure import Measurement, Method, measure
 from benchmarks.programs import PROGRAMS, SINGLE, SMALL, Program
+from benchmarks.worker import describe
 
 FACTOR = 10
 
@@ -24,11 +25,10 @@ def lengthened(library: Glarray, name: str, inputs: Sequence[Any]) -> list[Any]:
 def row(library: Glarray, name: str, program: Program, shrink: int) -> str:
     inputs = program.inputs(shrink)
     try:
-        # The long run comes first, since it brings an idle GPU's clock up for the short one.
-        longer = measure(program, library, lengthened(library, name, inputs))[0]
+        longer = measure(program, library, lengthened(library, name, inputs), Method())[0]
     except MemoryError as error:
         return f"| {name} | {describe(error)} | | | |"
-    usual = measure(program, library, list(map(library.upload, inputs)))[0]
+    usual = measure(program, library, list(map(library.upload, inputs)), Method())[0]
     work = FACTOR**2 if name == "nbody" else FACTOR
     time, memory = (_ratio(longer, usual, figure) for figure in ("seconds", "peak_bytes"))
     return f"| {name} | {work} | {time:.1f} | {memory:.1f} | {longer.dispatches} |"

@@ -23,12 +23,12 @@ class Loop:
     allocations: int
 
 
-def measure_loops(shrink: int) -> list[Loop]:
+def measure_loops(shrink: int, load: float) -> list[Loop]:
     side = SIDE // shrink
     start = np.random.default_rng(0).random((side, side), dtype="f4")
     return [
-        _measure(f"{side}² waves, read at the end", start, watch=False),
-        _measure(f"{side}² waves, peak read at each step", start, watch=True),
+        _measure(f"{side}² waves, read at the end", start, load, watch=False),
+        _measure(f"{side}² waves, peak read at each step", start, load, watch=True),
     ]
 
 
@@ -45,13 +45,16 @@ def _waves(u: gl.ndarray, v: gl.ndarray, first_step: int, watch: bool) -> None:
     gl.synchronize()
 
 
-def _measure(name: str, start: np.ndarray, watch: bool) -> Loop:
+def _measure(name: str, start: np.ndarray, load: float, watch: bool) -> Loop:
     u = gl.asarray(start)
     v = gl.zeros_like(u[1:-1, 1:-1])
-    for run in range(WARM_UPS):
-        _waves(u, v, run * STEPS, watch)
+    runs, loaded = 0, math.inf
+    while runs < WARM_UPS or time.perf_counter() < loaded:
+        _waves(u, v, runs * STEPS, watch)
+        runs += 1
+        loaded = min(loaded, time.perf_counter() + load)  # from the end of the run that compiles
     before, began = gl.stats(), time.perf_counter()
-    _waves(u, v, WARM_UPS * STEPS, watch)
+    _waves(u, v, runs * STEPS, watch)
     seconds, spent = time.perf_counter() - began, gl.stats() - before
     return Loop(
         name, seconds / STEPS, spent.dispatches, spent.compiles, spent.plans, spent.allocations

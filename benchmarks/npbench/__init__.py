@@ -1,0 +1,1 @@
+"""NPBench's NumPy kernels, unchanged, with `numpy` swapped for another library."""
