@@ -1,6 +1,5 @@
 """Recording reductions, in as many passes as their length calls for."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -43,7 +42,7 @@ def reduce(
         return reduce(name, partial, partials_axis)
     values = dense(x.device, dtype, partial.shape)
     assert isinstance(signature.op, Reduce)
-    extreme = dataclasses.replace(signature.op, name=name.removeprefix("arg"))
+    extreme = signature.op._replace(name=name.removeprefix("arg"))
     extremes = signature_of(extreme, values, signature.operands)
     return _first_best(name, primitives.derive_from(extremes, x), partial, partials_axis)
 

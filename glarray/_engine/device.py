@@ -39,6 +39,7 @@ class Device:
         )
         doubles = self._unprobed.has_doubles
         self._dtypes = tuple(d for d in SUPPORTED if doubles or real_dtype(d) != FLOAT64)
+        self._missing_dtypes = frozenset(SUPPORTED).difference(self._dtypes)
         self._float = FLOAT64 if doubles else FLOAT32
         """What NumPy's default of float64 is on this device."""
 

@@ -6,7 +6,7 @@ So work is planned if it is large, or once it has come round often enough to pay
 
 from collections.abc import Sequence
 from functools import cache
-from operator import attrgetter
+from operator import attrgetter, countOf
 from typing import TYPE_CHECKING
 from weakref import ref
 
@@ -18,13 +18,14 @@ from glarray._gl.signals import uninterrupted
 from glarray._gl.stopwatch import stopwatch
 from glarray._graph.liveness import have_one_use
 from glarray._graph.node import Node
-from glarray._graph.ops import Write
+from glarray._graph.ops import Update, Write
 from glarray._schedule import heuristics
 
 if TYPE_CHECKING:
     from glarray._engine.direct import Direct
 
-_SERIAL, _SIGNATURE, _SIZE = map(attrgetter, ("serial", "signature", "size"))
+_OP, _SERIAL, _SIGNATURE, _SIZE = map(attrgetter, ("op", "serial", "signature", "size"))
+_INPUTS = attrgetter("inputs")
 _NEVER = -1  # the size of work that may use a plan, but not earn one
 
 
@@ -51,7 +52,9 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
         size = max(map(_SIZE, signatures))
     if size >= heuristics.PLANNED_SIZE or (
         len(nodes) > 1
-        and heuristics.gains_from_a_plan(size, len(nodes))
+        and heuristics.gains_from_a_plan(
+            size, len(nodes), countOf(map(type, map(_OP, signatures)), Update)
+        )
         and seen_signatures.add(hash(signatures))[0]
     ):
         nodes.clear()
@@ -80,14 +83,14 @@ def _pending_behind(
     device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]]
 ) -> tuple[list[Node], list[bool]]:
     """The pending nodes from the last to the first, and whether one edge alone refers to each."""
+    if len(requested) == 1 and not any(map(_INPUTS, requested[0].inputs)):
+        return [*requested], [False]
     context = device._context
     while True:
         entries = context.entries
         uses = dict.fromkeys([*requested, *pending(roots)] if roots else requested, 0)
         nodes = list(uses)
         _count_uses(nodes, uses)
-        if len(nodes) == 1 and requested:
-            return nodes, [False]
         nodes.sort(key=_SERIAL, reverse=True)
         single_use = have_one_use(nodes, uses)
         if entries == context.entries:  # or a signal handler has computed some of them

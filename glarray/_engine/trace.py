@@ -1,213 +1,136 @@
-"""Describing the expression tree under a node as a direct kernel's key, words and arrays.
+"""Walking the expression tree under a node, for a direct kernel's key, parameters and arrays.
 
-`_schedule/direct.py` reads the key, and says what each token and word means. This runs for every
-direct launch, so it does no more than copy offsets and strides from the layouts.
+`_schedule/direct.py` says what these hold. This runs for every direct launch, so all that depends
+on a signature alone is worked out once and kept on it.
 """
 
 import math
-from collections.abc import Callable, Container
-from functools import lru_cache
-from typing import Any, TypeAlias
+from collections.abc import Callable, Container, Iterator
+from typing import Any, NamedTuple
 
-from glarray._graph.dtypes import DType, words_of
-from glarray._graph.functions import identity_of
-from glarray._graph.layout import CACHE_SIZE, Layout, Shape
-from glarray._graph.limits import Limits
+from glarray._graph.layout import Layout
 from glarray._graph.node import Node
-from glarray._graph.ops import (
-    CONSTANT,
-    GATHER,
-    IOTA,
-    MATERIALIZED,
-    UPDATE,
-    Gather,
-    Map,
-    Overlay,
-    Reduce,
-    Roll,
-)
-from glarray._graph.spec import divisor_words
-from glarray._schedule import heuristics
-from glarray._schedule.direct import COUNT, INLINE, INLINE_VIEW, LOAD, SCALAR, store_lanes
+from glarray._graph.ops import CONSTANT, IOTA, MATERIALIZED, OpSignature, Reduce
+from glarray._schedule.direct import COUNT, INLINE, INLINE_VIEW, SCALAR, Pattern, describe
 
-# Where in the kernel a node is evaluated.
-_IN_STEP = 0  # at the kernel's own position, once for each: only there can a reduction go
-_FLAT = 1  # at a point whose flat position is known
-_ANYWHERE = 2
 
-Load: TypeAlias = tuple[Node, Layout | None, int, bool]
-"""A read of memory: the node, the view unless an index array moves it, the offset, and whether
-each position of the kernel reads just that position of the view."""
+class Load(NamedTuple):
+    """A read of memory."""
 
-_NO_OFFSETS = (0,) * 256  # more than any function has operands
+    layout: Layout | None
+    """The view, unless an index array moves it."""
+    offset: int
+    in_step: bool
+    """Whether each position of the kernel reads just that position of the view."""
+
+    def is_safe_from(self, target: Layout, at: int) -> bool:
+        """Whether the kernel can write this view of the same array meanwhile."""
+        read, offset = self.layout, self.offset
+        if read is None or read.dtype is not target.dtype:
+            return False
+        if self.in_step and (offset, read.shape, read.strides) == (
+            at,
+            target.shape,
+            target.strides,
+        ):
+            return True
+        (first, end), (low, high) = target.reach, read.reach
+        if at + end <= offset + low or offset + high <= at + first:
+            return True
+        # Two columns of a matrix span the same rows, but never meet.
+        return (offset - at) % (math.gcd(*target.strides, *read.strides) or 1) != 0
+
+
+def pattern_of(signature: OpSignature) -> Pattern:
+    pattern, signature.words = describe(signature)
+    signature.pattern = pattern
+    return pattern
 
 
 class Trace:
     """One kernel. It inlines the pending nodes that it may, and has the others materialized."""
 
     __slots__ = (
-        "_inlinable", "_limits", "_materialize", "_reducing", "arrays", "inlined", "key", "loads",
-        "scalars", "threads", "words",
-    )  # fmt: skip
+        "_in_memory",
+        "_inlinable",
+        "arrays",
+        "key",
+        "nodes",
+        "numbers",
+        "threads",
+        "words",
+    )
 
     def __init__(
-        self, limits: Limits, inlinable: Container[Node], materialize: Callable[[Node], Node]
+        self, root: Node, inlinable: Container[Node], in_memory: Callable[[Node], Node]
     ) -> None:
-        self._limits = limits
         self._inlinable = inlinable
-        self._materialize = materialize
-        self._reducing = False
+        self._in_memory = in_memory
         self.key: list[Any] = []
-        self.words = [0]
-        self.scalars: list[bytes] = []
+        self.numbers = [0, 0]
+        """The parameters up to the last offset."""
+        self.words: list[bytes] = []
         self.arrays: dict[Node, int] = {}
         """The nodes that it reads from memory, each with its number."""
-        self.inlined: list[Node] = []
-        self.loads: list[Load] = []
+        self.nodes: dict[Node, bool] = {}
+        """Those that it computes, the root first, and whether each is in step with the kernel."""
         self.threads = 0
         """The invocations for each position if it holds a reduction, and else 0."""
+        self._visit(root, True, False)
 
-    def dense(self, node: Node) -> int:
-        """The kernel that stores all of a node. Returns its invocations."""
-        result, key = node.signature.result, self.key
-        key += (0, None, result.dtype, len(result.shape))
-        self.words.append(result.size)
-        if len(result.shape) > 1:
-            self.words += _divisors(result.shape[1:])
-        self._node(node, _IN_STEP)
-        if self.threads > 1:
-            key[0] = 1
-            return result.size * self.threads
-        key[0] = lanes = store_lanes(result.dtype, self._limits)
-        return -(-result.size // lanes)
+    def _visit(self, node: Node, in_step: bool, in_loop: bool) -> None:
+        signature, inputs, offsets = node.signature, node.inputs, node.offsets
+        self.nodes[node] = in_step and node not in self.nodes
+        if not inputs:  # a signal handler has computed it, which the caller will see
+            return
+        pattern, key, arrays = signature.pattern or pattern_of(signature), self.key, self.arrays
+        key.append(pattern)
+        self.numbers += offsets or pattern.no_offsets
+        self.words.append(
+            signature.words if pattern.immediate is None else signature.words + node.bits
+        )
+        if type(signature.op) is Reduce:
+            self.threads, in_loop = signature.op.threads_per_row, True
+        number = pattern.first_input - 1
+        for source in inputs:
+            number += 1
+            if pattern.writes and not number:
+                continue
+            given = source.signature
+            if given.op is not MATERIALIZED:
+                layout, result = signature.operands[number], given.result
+                if layout.dtype is result.dtype and number != pattern.addressed:
+                    if given.op is CONSTANT:
+                        key.append(SCALAR)
+                        self.words.append(source.bits)
+                        continue
+                    if given.op is IOTA:
+                        key.append(COUNT)
+                        continue
+                    if source in self._inlinable:
+                        whole = layout.contiguous and layout.size == result.size
+                        follows = in_step and whole and number != pattern.moved
+                        if source.inputs and self._can_inline(given.pattern, follows, in_loop):
+                            same = whole and layout.shape == result.shape
+                            key.append(INLINE if same else INLINE_VIEW)
+                            self._visit(source, follows, in_loop)
+                            continue
+                source = self._in_memory(source)
+            key.append(arrays.setdefault(source, len(arrays)))
 
-    def write(self, node: Node) -> int:
-        """The kernel of an update or a scatter. Returns its invocations."""
-        signature, inputs, offsets = node.signature, node.inputs, node.offsets or (0, 0, 0)
-        if not inputs:  # a signal handler has computed it
-            return 0
-        op, target = signature.op, signature.operands[0]
-        self.key += (1, op, target.dtype, len(target.shape))
-        self.words.append(target.size)
-        if len(target.shape) > 1:
-            self.words += _divisors(target.shape[1:])
-        self._address(target, offsets[0], _IN_STEP)
-        self._operand(inputs[1], signature.operands[1], offsets[1], _IN_STEP)
-        if op is not UPDATE:
-            self._operand(inputs[2], signature.operands[2], offsets[2], _IN_STEP)
-            self.words.append(signature.result.nbytes // target.dtype.itemsize)
-        return target.size * (self.threads or 1)
+    def _can_inline(self, pattern: Pattern, in_step: bool, in_loop: bool) -> bool:
+        """A kernel has one reduction, and a loop within that could pass the driver's cap."""
+        return in_step and not self.threads if pattern.reduces else not (in_loop and pattern.loops)
 
-    def _node(self, node: Node, where: int) -> None:
-        signature, inputs, offsets = node.signature, node.inputs, node.offsets or _NO_OFFSETS
-        op, layouts = signature.op, signature.operands
-        if type(op) is Map:
-            self.key.append(op)
-            at = signature.immediate
-            if at is None:
-                for source, layout, offset in zip(inputs, layouts, offsets):  # noqa: B905
-                    self._operand(source, layout, offset, where)
-                return
-            if at:
-                self._operand(inputs[0], layouts[0], offsets[0], where)
-            self.key += (SCALAR, layouts[at].dtype)
-            self.scalars.append(node.bits)
-            if not at:
-                self._operand(inputs[0], layouts[1], offsets[0], where)
-        elif type(op) is Reduce:
-            self._reduce(op, inputs[0], layouts[0], offsets[0])
-        elif op is GATHER:
-            self.key.append(Gather)
-            self._address(layouts[0], offsets[0], where)
-            self._operand(inputs[1], layouts[1], offsets[1], where)
-            self._array(inputs[0], None, 0, _ANYWHERE)
-        elif type(op) is Roll:
-            self.key.append(Roll)
-            for extent, shift in zip(layouts[0].shape, op.shifts, strict=True):
-                self.words += (extent - shift, extent)
-            self._operand(inputs[0], layouts[0], offsets[0], _ANYWHERE)
-        elif type(op) is Overlay:
-            self.key.append(Overlay)
-            self._operand(inputs[0], layouts[0], offsets[0], where)
-            for start, extent in zip(op.starts, layouts[1].shape, strict=True):
-                self.words += (-start, extent)
-            self._operand(inputs[1], layouts[1], offsets[1], _ANYWHERE)
-
-    def _reduce(self, op: Reduce, source: Node, layout: Layout, offset: int) -> None:
-        kept, reduced = layout.shape[: -op.rank], layout.shape[-op.rank :]
-        length = reduced[0] if op.rank == 1 else math.prod(reduced)
-        threads, partials = op.threads_per_row, -(-length // op.span)
-        lanes = op.lanes if threads > 1 else heuristics.direct_lanes(self._limits)
-        self.key += (Reduce, op.name, op.dtype, lanes, threads > 1, len(kept), op.rank)
-        self.words += (length, op.span, threads.bit_length() - 1)
-        if kept:
-            self.words += _divisors((*kept[1:], partials) if threads > 1 else kept)
-        if op.rank > 1:
-            self.words += _divisors(reduced[1:])
-        self.scalars.append(_identity(op.name, op.dtype))
-        self.threads, self._reducing = threads, True
-        self._operand(source, layout, offset, _ANYWHERE)
-        self._reducing = False
-
-    def _operand(self, source: Node, layout: Layout, offset: int, where: int) -> None:
-        signature, dtype = source.signature, layout.dtype
-        op, result = signature.op, signature.result
-        if dtype is result.dtype:
-            if op is CONSTANT:
-                self.key += (SCALAR, dtype)
-                self.scalars.append(source.bits)
-                return
-            if op is IOTA:
-                self.key += (COUNT, dtype)
-                self._address(layout, offset, where)
-                return
-            if source in self._inlinable and source.inputs:
-                whole = layout.contiguous and layout.size == result.size
-                if self._can_inline(op, where if whole else _ANYWHERE):
-                    self.inlined.append(source)
-                    if whole and layout.shape == result.shape and where != _ANYWHERE:
-                        self.key += (INLINE, dtype)
-                        return self._node(source, where)
-                    self.key += (INLINE_VIEW, dtype)
-                    self._address(layout, offset, where)
-                    self.key.append(len(result.shape))
-                    if len(result.shape) > 1:
-                        self.words += _divisors(result.shape[1:])
-                    return self._node(source, _IN_STEP if whole and where == _IN_STEP else _FLAT)
-        self.key += (LOAD, dtype)
-        self._address(layout, offset, where)
-        self._array(source, layout, offset, where)
-
-    def _can_inline(self, op: Any, where: int) -> bool:
-        if type(op) is Map:  # a loop in a loop could pass the driver's cap on iterations
-            return not (self._reducing and op.function.loops)
-        return type(op) is not Reduce or (where == _IN_STEP and not self.threads)
-
-    def _address(self, layout: Layout, offset: int, where: int) -> None:
-        flat = where != _ANYWHERE and layout.contiguous and len(layout.shape) > 1
-        self.key.append(flat)
-        self.words += (offset,) if flat else (offset, *layout.strides)
-
-    def _array(self, source: Node, layout: Layout | None, offset: int, where: int) -> None:
-        if source.signature.op is not MATERIALIZED:
-            source = self._materialize(source)
-        self.loads.append((source, layout, offset, where == _IN_STEP))
-        number = self.arrays.get(source)
-        if number is None:
-            number = self.arrays[source] = len(self.arrays)
-            self.words.append(source.signature.result.padded_bytes >> 4)
-        self.key.append(number)
-
-
-@lru_cache(CACHE_SIZE)
-def _divisors(extents: Shape) -> tuple[int, ...]:
-    words: list[int] = []
-    for extent in reversed(extents):
-        multiplier, shift = divisor_words(extent)
-        words += ((multiplier ^ 2**31) - 2**31, shift, -extent)  # all words are packed as signed
-    return tuple(words)
-
-
-@lru_cache(CACHE_SIZE)
-def _identity(name: str, dtype: DType) -> bytes:
-    return words_of(identity_of(name, dtype), dtype)
+    def loads_of(self, array: Node) -> Iterator[Load]:
+        """One for each edge that reads it."""
+        for node, in_step in self.nodes.items():
+            signature, inputs, offsets = node.signature, node.inputs, node.offsets
+            if array in inputs:
+                pattern = signature.pattern
+                for position, source in enumerate(inputs):
+                    number = position + pattern.first_input
+                    if source is array and (number or not pattern.writes):
+                        layout = None if number == pattern.addressed else signature.operands[number]
+                        offset = offsets[position] if offsets else 0
+                        yield Load(layout, offset, in_step and number != pattern.moved)

@@ -1,6 +1,5 @@
 """Layouts: how the elements of an array are found in a flat run of values."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
@@ -12,6 +11,7 @@ Shape: TypeAlias = tuple[int, ...]
 
 MAX_RANK = 64
 CACHE_SIZE = 4096
+_TOO_MANY_BYTES = 2**63
 
 
 class Layout:
@@ -35,38 +35,48 @@ class Layout:
     def __init__(self, device: Any, dtype: DType, shape: Shape, strides: Shape) -> None:
         if len(shape) > MAX_RANK:
             raise ValueError(f"an array has at most {MAX_RANK} dimensions, found {len(shape)}")
-        if dtype not in device.dtypes:
+        if dtype in device._missing_dtypes:
             raise TypeError(f"{device} has no {dtype}; convert the data to single precision first")
+        size, contiguous, axis = 1, True, len(shape)
+        while axis:
+            axis -= 1
+            if (extent := shape[axis]) != 1:
+                contiguous = contiguous and strides[axis] == size
+                size *= extent
+        nbytes = size * dtype.itemsize
+        if nbytes >= _TOO_MANY_BYTES:
+            raise ValueError(f"an array of shape {shape} and dtype {dtype} is too big")
         self.device = device
         self.dtype = dtype
         self.shape = shape
         self.strides = strides
-        self.size: int = math.prod(shape)
-        self.nbytes: int = self.size * dtype.itemsize
-        self.padded_bytes: int = -(-self.nbytes // PADDING_BYTES) * PADDING_BYTES
-        if self.nbytes >= 2**63:
-            raise ValueError(f"an array of shape {shape} and dtype {dtype} is too big")
-        self.contiguous = self.size == 0 or collapse(shape, strides)[1] in ((), (1,))
+        self.size = size
+        self.nbytes: int = nbytes
+        self.padded_bytes: int = nbytes + -nbytes % PADDING_BYTES
+        self.contiguous = contiguous or not size
 
     @property
     def reach(self) -> tuple[int, int]:
         """From the offset to the first element in memory, and to just past the last."""
-        spans = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
-        return sum(span for span in spans if span < 0), sum(span for span in spans if span > 0) + 1
+        first, end = 0, 1
+        for extent, stride in zip(self.shape, self.strides, strict=True):
+            if stride < 0:
+                first += (extent - 1) * stride
+            else:
+                end += (extent - 1) * stride
+        return first, end
 
     def restrided(self, shape: Iterable[int], strides: Iterable[int]) -> "Layout":
         return strided(self.device, self.dtype, tuple(shape), tuple(strides))
 
 
-@lru_cache(CACHE_SIZE)
-def strided(device: Any, dtype: DType, shape: Shape, strides: Shape) -> Layout:
-    return Layout(device, dtype, shape, strides)
+strided = lru_cache(CACHE_SIZE)(Layout)
 
 
 @lru_cache(CACHE_SIZE)
 def dense(device: Any, dtype: DType, shape: Shape) -> Layout:
     """The C-ordered layout."""
-    return strided(device, dtype, shape, dense_strides(shape))
+    return strided(device, dtype, shape, (1,) if len(shape) == 1 else dense_strides(shape))
 
 
 def dense_strides(shape: Sequence[int]) -> Shape:
@@ -96,6 +106,8 @@ def collapse(shape: Shape, strides: Shape) -> tuple[Shape, Shape]:
 
 def broadcast_shapes(*shapes: Shape) -> Shape:
     """NumPy's rule. Its own function stops at 32 dimensions."""
+    if shapes and shapes.count(shapes[0]) == len(shapes):
+        return tuple(shapes[0])
     result = [1] * max(map(len, shapes), default=0)
     for shape in shapes:
         for axis, extent in enumerate(shape, len(result) - len(shape)):
@@ -111,6 +123,8 @@ def broadcast(layout: Layout, shape: Shape) -> Layout:
     if layout.shape == shape:
         return layout
     added = len(shape) - len(layout.shape)
+    if not layout.shape:
+        return strided(layout.device, layout.dtype, tuple(shape), (0,) * added)
     if added < 0 or any(n not in (1, m) for n, m in zip(layout.shape, shape[added:], strict=True)):
         raise ValueError(f"could not broadcast an array from shape {layout.shape} to {shape}")
     kept = (0 if n == 1 else s for n, s in zip(layout.shape, layout.strides, strict=True))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from glarray._graph.dtypes import DType
 from glarray._graph.functions import FUNCTIONS, Function
@@ -41,8 +41,7 @@ class Map:
     code_size: int
 
 
-@dataclass(frozen=True, slots=True)
-class Reduce:
+class Reduce(NamedTuple):
     """One pass of a reduction over the last axes of its operand."""
 
     name: str
@@ -150,13 +149,14 @@ def map_op(function: str | Function, takes: tuple[DType, ...]) -> Map:
 class OpSignature:
     """An op with the layouts of its operands and result. Like layouts, these hash by identity."""
 
-    __slots__ = ("immediate", "op", "operands", "result", "size")
+    __slots__ = ("immediate", "op", "operands", "pattern", "result", "size", "words")
 
     def __init__(
         self, op: Op, result: Layout, operands: tuple[Layout, ...], immediate: int | None
     ) -> None:
         for operand in operands:
-            check_same_device(op.name, operand, result)
+            if operand.device is not result.device:
+                check_same_device(op.name, operand, result)
         self.op = op
         self.result = result
         self.operands = operands
@@ -164,6 +164,9 @@ class OpSignature:
         """The elements that it works on."""
         self.immediate = immediate
         """The operand, if any, that is no input but a scalar whose bits the node itself holds."""
+        self.pattern: Any = None
+        self.words = b""
+        """With `pattern`, what it adds to a direct kernel, once it has been in one."""
 
 
 @lru_cache(CACHE_SIZE)

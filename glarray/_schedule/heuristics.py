@@ -113,8 +113,9 @@ EXPANSION_BYTES = 1 << 20
 _EXPANSION_COST = 160
 
 
-def gains_from_a_plan(size: int, nodes: int) -> bool:
-    return size >= _DEVICE_BOUND_SIZE or nodes >= _FEWEST_PLANNED_NODES
+def gains_from_a_plan(size: int, nodes: int, updates: int) -> bool:
+    """Small work gains by fewer launches, and an update keeps its own in any plan."""
+    return size >= _DEVICE_BOUND_SIZE or nodes >= _FEWEST_PLANNED_NODES * (1 + 2 * updates)
 
 
 def has_earned_a_plan(nodes: int, writes: int, sightings: int, in_a_row: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from glarray._engine import direct
+from glarray._engine import trace
 from glarray._schedule import lower
 from tests import fuzz
 
@@ -24,7 +24,7 @@ def seeds_for(planned):
     ("rule", "seeds"),
     [
         ((lower._Lowering, "_protected", lambda self: frozenset()), seeds_for(planned=True)),
-        ((direct, "_is_safe", lambda *_: True), seeds_for(planned=False)),
+        ((trace.Load, "is_safe_from", lambda *_: True), seeds_for(planned=False)),
     ],
     ids=["planned", "direct"],
 )
