@@ -1,7 +1,6 @@
 """Taking an index apart: slices and integers make a view, and arrays are left to pick from it."""
 
 import operator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +8,8 @@ import numpy as np
 from glarray._array import convert, host, views
 from glarray._array.core import SCALAR, ndarray
 from glarray._graph.dtypes import BOOL, INT64, UINT64
-from glarray._graph.layout import CACHE_SIZE, Layout, Shape
+from glarray._graph.layout import Layout, Shape, strided
 
-_BOUNDS = frozenset({int, type(None)})
 _INVALID = (
     "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
     "are valid indices"
@@ -53,28 +51,38 @@ def parse(x: ndarray, key: Any) -> Key:
 
 
 def sliced(x: ndarray, key: Any) -> tuple[ndarray, bool] | None:
-    """The view for a key of Python's own integers and slices, and whether it is one element.
+    """The view for a valid key of integers, slices and None, and whether it is one element.
 
-    Such keys are remembered. For any other the result is None.
+    Loops are made of these, so it takes one pass. For any other key the result is None.
     """
-    plain = []
+    layout, offset, axis = x._layout, x._offset, 0
+    extents, steps = layout.shape, layout.strides
+    shape: Shape = ()
+    strides: Shape = ()
     for item in key if type(key) is tuple else (key,):
-        if type(item) is slice:
-            start, stop, step = item = item.start, item.stop, item.step
-            if not (type(start) in _BOUNDS and type(stop) in _BOUNDS and type(step) in _BOUNDS):
-                return None
-        elif type(item) not in _BOUNDS and item is not Ellipsis:
+        kind = type(item)
+        if item is None:
+            shape += (1,)
+            strides += (0,)
+            continue
+        if axis == len(extents):
             return None
-        plain.append(item)
-    layout, moved, is_element = _apply_plain(x._layout, *plain)
-    return views.view(x, layout, x._offset + moved), is_element
-
-
-@lru_cache(CACHE_SIZE)
-def _apply_plain(layout: Layout, *plain: Any) -> tuple[Layout, int, bool]:
-    items = [slice(*item) if type(item) is tuple else item for item in plain]
-    view, moved, _, _, is_element = _apply(layout, items)
-    return view, moved, is_element and not view.shape
+        extent, stride = extents[axis], steps[axis]
+        axis += 1
+        if kind is slice:
+            start, stop, step = item.indices(extent)
+            length = stop - start if step == 1 else len(range(start, stop, step))
+            shape += (length if length > 0 else 0,)
+            strides += (stride * step if length > 1 else stride,)
+            offset += start * stride
+        elif (kind is int or kind is np.intp) and -extent <= item < extent:
+            offset += int(item) % extent * stride
+        else:
+            return None
+    if axis < len(extents):
+        shape += extents[axis:]
+        strides += steps[axis:]
+    return views.view(x, strided(layout.device, layout.dtype, shape, strides), offset), not shape
 
 
 def _classify(item: Any) -> Any:

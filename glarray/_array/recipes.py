@@ -13,9 +13,9 @@ from glarray._array.primitives import recorder_for
 from glarray._engine.device import default_device
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT64, UINT64, DType, as_dtype, defaulted, words_of
-from glarray._graph.layout import CACHE_SIZE, Layout, dense
+from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense, strided
 from glarray._graph.node import Node, constant_node
-from glarray._graph.ops import OpSignature, constant_signature, map_op, signature_of
+from glarray._graph.ops import Map, OpSignature, constant_signature, map_op
 
 # Python's numbers are weak: they take the dtype of the array that they meet.
 WEAK = (int, float, complex)
@@ -34,71 +34,78 @@ COMPARISONS = {
 class Recipe:
     """How to record an op for operands of certain layouts and scalar types."""
 
-    __slots__ = (
-        "_scalars",
-        "access",
-        "direct",
-        "immediate",
-        "immediate_dtype",
-        "record",
-        "record_immediate",
-        "signature",
-        "takes",
-    )
+    __slots__ = ("access", "direct", "immediate", "immediate_dtype", "record", "record_immediate", "signature", "takes")
 
-    def __init__(self, name: str, operands: tuple[Layout | type, ...], dtypes: tuple[DType, ...]):
-        arrays = [operand for operand in operands if isinstance(operand, Layout)]
-        device = arrays[0].device if arrays else default_device()
-        *takes, result = (defaulted(dtype, device._float) for dtype in dtypes)
-        shape = layouts.broadcast_shapes(*(array.shape for array in arrays))
-        given = [
-            operand if isinstance(operand, Layout) else dense(device, dtype, ())
-            for operand, dtype in zip(operands, takes, strict=True)
-        ]
-        spread = tuple(layouts.broadcast(layout, shape) for layout in given)
-        self.signature = signature_of(
-            map_op(name, tuple(takes)), dense(device, result, shape), spread
-        )
-        self._scalars: list[OpSignature] = [constant_signature(layout) for layout in given]
+    def __init__(self, name: str, *operands: Any) -> None:
+        """Each operand is an array's layout or a scalar's type."""
+        device: Any = None
+        shape: Shape = ()
+        kinds: list[Any] = []
+        scalars = 0
+        for operand in operands:
+            if type(operand) is Layout:
+                if not shape:
+                    shape = operand.shape
+                elif operand.shape and operand.shape != shape:
+                    shape = layouts.broadcast_shapes(shape, operand.shape)
+                device = device or operand.device
+                kinds.append(operand.dtype)
+            elif isinstance(operand, selection.SelectedLayout):
+                raise selection.MetSelection
+            else:
+                scalars += 1
+                kinds.append((operand,))  # a dtype would compare equal to its type
+        device = device or default_device()
+        op, dtype, self.direct = _promoted(name, device._float, *kinds)
+        spread = []
+        for operand, takes in zip(operands, op.takes, strict=True):
+            if type(operand) is not Layout:
+                operand = strided(device, takes, shape, (0,) * len(shape))
+            spread.append(operand if operand.shape == shape else layouts.broadcast(operand, shape))
+        result = dense(device, dtype, shape)
+        self.signature = OpSignature(op, result, tuple(spread), None)
         self.record = recorder_for(self.signature)
-        self.takes = takes
+        self.takes = op.takes
         self.access = WRITABLE if shape else SCALAR
-        # Whether nothing about the operands' values can call for another op or for an error.
-        self.direct = (
-            self.signature.result.size > 0
-            and name != "pow"
-            and not (name in COMPARISONS and {*takes} == {INT64, UINT64})
-        )
+        if not result.size:
+            self.direct = False
         # The operators' way to record a lone scalar, which then needs no node of its own.
-        if len(operands) == 2 and len(arrays) == 1:
-            at = int(operands[0] is arrays[0])
-            self.immediate = signature_of(
-                map_op(name, tuple(takes)), self.signature.result, spread, at
-            )
-            self.immediate_dtype = takes[at]
+        if scalars == 1 and len(operands) == 2:
+            at = int(type(operands[0]) is Layout)
+            self.immediate = OpSignature(op, result, self.signature.operands, at)
+            self.immediate_dtype = op.takes[at]
             self.record_immediate = recorder_for(self.immediate)
 
     def scalar(self, position: int, value: Any) -> Node:
-        signature = self._scalars[position]
-        return constant_node(signature, words_of(value, signature.result.dtype))
+        dtype, device = self.takes[position], self.signature.result.device
+        return constant_node(_scalar_signature(device, dtype), words_of(value, dtype))
+
+
+recipe_for = lru_cache(CACHE_SIZE)(Recipe)
 
 
 @lru_cache(CACHE_SIZE)
-def recipe_for(name: str, *operands: Any) -> Recipe:
-    """Each operand is an array's layout or a scalar's type."""
-    if any(isinstance(operand, selection.SelectedLayout) for operand in operands):
-        raise selection.MetSelection
-    given: list[Any] = [
-        o.dtype if isinstance(o, Layout) else o if o in WEAK else np.dtype(o) for o in operands
-    ]
-    if operands == (int, int):
+def _promoted(name: str, widest_float: DType, *kinds: Any) -> tuple[Map, DType, bool]:
+    """The op and its result, for arrays' dtypes and scalars' types, the latter each in a tuple.
+
+    Also whether it is direct: no operand's value can call for another op or for an error.
+    """
+    given = [k if type(k) is not tuple else k[0] if k[0] in WEAK else np.dtype(k[0]) for k in kinds]
+    if all(kind is int for kind in given) and len(given) == 2:
         given = [INT64, INT64]  # NumPy would compare two Python integers as objects
     if name == "where":
         common = np.result_type(*(kind() if isinstance(kind, type) else kind for kind in given[1:]))
         resolved = BOOL, common, common, common
     else:
         resolved = getattr(np, name).resolve_dtypes((*given, None))
-    return Recipe(name, operands, tuple(map(as_dtype, resolved)))
+    *takes, result = (defaulted(as_dtype(dtype), widest_float) for dtype in resolved)
+    direct = name != "pow" and not (name in COMPARISONS and {*takes} == {INT64, UINT64})
+    return map_op(name, tuple(takes)), result, direct
+
+
+@lru_cache(CACHE_SIZE)
+def _scalar_signature(device: Any, dtype: DType) -> OpSignature:
+    return constant_signature(dense(device, dtype, ()))
 
 
 def prepare(name: str, *values: Any) -> tuple[Recipe, Sequence[Any]]:

@@ -70,19 +70,21 @@ def first_pass(
     `longest`, a power of two, bounds the elements that go into one result.
     """
     finds_index = name.startswith("arg")
-    length = math.prod(layout.shape[axis] for axis in axes)
+    whole = len(axes) == len(layout.shape)
+    length = layout.size if whole else math.prod([layout.shape[axis] for axis in axes])
     if length == 0 and REDUCERS[name].identity is None:
         raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
     if length > MAX_INDEX and len(axes) > 1 and not finds_index and not layout.contiguous:
         signature, partials_axis = first_pass(name, layout, axes[-1:], dtype, limits, longest)
         return signature, (*(axis + (partials_axis == (0,)) for axis in axes[:-1]), *partials_axis)
 
-    kept = [axis for axis in range(len(layout.shape)) if axis not in axes]
-    shape = [layout.shape[axis] for axis in kept]
+    kept = [] if whole else [axis for axis in range(len(layout.shape)) if axis not in axes]
+    shape = [] if whole else [layout.shape[axis] for axis in kept]
     result = dense(layout.device, INT64 if finds_index else dtype, tuple(shape))
     if layout.size == 0 or (finds_index and length == 1):
         return constant_signature(result), ()
-    operand = layouts.permute(layout, [*kept, *axes])
+    in_order = not kept or not axes or kept[-1] < axes[0]
+    operand = layout if in_order else layouts.permute(layout, [*kept, *axes])
     if not axes:
         operand = operand.restrided((*operand.shape, 1), (*operand.strides, 0))
     rank = max(len(axes), 1)
@@ -95,28 +97,23 @@ def first_pass(
     if reachable < span:
         span = 1 << reachable.bit_length() - 1
         threads_per_row = min(threads_per_row, span)
-    reduction = Reduce(
-        name,
-        rank,
-        dtype,
-        span,
-        threads_per_row,
-        math.gcd(span, row_lanes(layout.size, limits))
-        if length > span
-        else row_lanes(layout.size, limits),
-    )
+    lanes = row_lanes(layout.size, limits)
+    lanes = math.gcd(lanes, span) if length > span else lanes
+    reduction = Reduce(name, rank, dtype, span, threads_per_row, lanes)
     partials_axis = ()
     if length > reduction.span:
         partials_axis = (len(shape) if reduction.threads_per_row > 1 else 0,)
         shape.insert(partials_axis[0], -(-length // reduction.span))
         result = dense(layout.device, result.dtype, tuple(shape))
-    return signature_of(reduction, result, (operand,)), partials_axis
+    return OpSignature(reduction, result, (operand,), None), partials_axis
 
 
 def _reachable(operand: Layout, rank: int, limits: Limits) -> int:
     """How many consecutive elements of a reduction one binding is sure to hold."""
     # The operand may turn out to be computed from arrays of the widest dtype.
     room = max(limits.binding_bytes // (2 * _WIDEST_ITEM), 1)
+    if operand.contiguous and operand.size <= room:
+        return operand.size
     extents, strides = layouts.collapse(operand.shape[-rank:], operand.strides[-rank:])
     count = 1
     for extent, stride in zip(reversed(extents), map(abs, reversed(strides)), strict=True):

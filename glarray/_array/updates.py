@@ -8,7 +8,7 @@ from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
 from glarray._graph.node import Node
-from glarray._graph.ops import UPDATE, OpSignature, Scatter
+from glarray._graph.ops import UPDATE, OpSignature, Scatter, signature_of
 
 
 def try_write(old: Node, target: ndarray, value: ndarray) -> bool:
@@ -40,9 +40,13 @@ def _overwritten(target: ndarray, value: ndarray) -> Node:
         return primitives.recorded(
             signature, (old, new), (0, offset) if offset else ()
         )._storage.node
-    if not target.device.limits.cooperative:
+    if not full.device._context.limits.cooperative:
         return _gathered_back(target, None, value)
-    return primitives.derive(UPDATE, full, [target, _apart(value, target)])._storage.node
+    if new is old:
+        value = primitives.copied(value)  # which the engine can materialize if the two overlap
+    signature = signature_of(UPDATE, full, (target._layout, value._layout))
+    offsets = (target._offset, value._offset) if target._offset or value._offset else ()
+    return primitives.recorded(signature, (old, value._storage.node), offsets)._storage.node
 
 
 @lru_cache(CACHE_SIZE)

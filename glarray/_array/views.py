@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 
-from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, array_of, ndarray
+from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Layout, Shape
 from glarray._graph.node import cell_of
+
+_allocate = object.__new__
 
 
 def view(x: ndarray, layout: Layout, offset: int, read_only: bool = False) -> ndarray:
     storage, access = x._storage, x._access
     if access == SCALAR:  # a scalar never changes, so a view of it gets a cell of its own
         storage, access = cell_of(storage.node), WRITABLE if layout.shape else SCALAR
-    return array_of(
-        storage, layout, offset if layout.size else 0, READ_ONLY if read_only else access
-    )
+    array = _allocate(ndarray)  # as `array_of` does, which would be a third of the time
+    array._storage = storage
+    array._layout = layout
+    array._offset = offset if layout.size else 0
+    array._access = READ_ONLY if read_only else access
+    return array
 
 
 def restrided(x: ndarray, shape: Iterable[int], strides: Iterable[int], moved: int = 0) -> ndarray:

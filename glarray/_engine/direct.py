@@ -149,14 +149,14 @@ class Direct:
         trace = Trace(node, self._waiting, self._in_memory)
         if not inputs:
             return
-        loads = list(trace.loads_of(inputs[0])) if inputs[0] in trace.arrays else ()
+        loads = inputs[0] in trace.arrays and trace.key.count(trace.arrays[inputs[0]])
         if loads and signature.size > 1:
             target, at = signature.operands[0], offsets[0] if offsets else 0
             if signature.op is not UPDATE or not all(
-                load.is_safe_from(target, at) for load in loads
+                load.is_safe_from(target, at) for load in trace.loads_of(inputs[0])
             ):
                 return self._separate(node, 1)
-        if inputs[0].signature.op is MATERIALIZED and self._is_last_use(trace, inputs, len(loads)):
+        if inputs[0].signature.op is MATERIALIZED and self._is_last_use(trace, inputs, loads):
             self._launch(node, trace, signature.result, inputs[0].buffer)
         elif not self._compute_small_readers(node, inputs, trace):
             self._launch(node, trace, signature.result, self._copied(inputs[0]))

@@ -9,21 +9,21 @@ from glarray._graph.functions import FUNCTIONS, Function
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Materialized:
     """A value in device memory. It has no operands, and the node's `buffer` holds it."""
 
     name: ClassVar[str] = "materialized"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Constant:
     """One value at every position. It has no operands, and the node's `bits` hold the value."""
 
     name: ClassVar[str] = "constant"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Iota:
     """Each element's own flat position, as uint32. It has no operands."""
 
@@ -58,7 +58,7 @@ class Reduce(NamedTuple):
     """Neighbouring elements that each of several such invocations takes at a time."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Gather:
     """Its first operand, read at addresses to which the second adds int32 offsets."""
 
@@ -81,7 +81,7 @@ class Overlay:
     starts: Shape
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Update:
     """The node behind its first operand, with the elements of that view replaced by the second."""
 

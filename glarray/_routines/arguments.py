@@ -25,6 +25,8 @@ def as_integers(values: Any) -> tuple[int, ...]:
     """One integer, or a sequence of them."""
     if type(values) is int:
         return (values,)
+    if type(values) is tuple:
+        return tuple(map(operator.index, values))
     if isinstance(values, ndarray):
         values = host.read_back(values)
     try:

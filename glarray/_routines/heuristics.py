@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 # The portable form is quicker for fewer terms in all, since it fuses with its neighbours, and for
 # matrices so thin or so small that most of a tile would be empty.
-TILED_MATMUL_TERMS = 1 << 25
+TILED_MATMUL_TERMS = 1 << 23
 TILED_MATMUL_SIDE = 8
 TILED_MATMUL_ELEMENTS = 512
 # A reduction stores a partial for about this many terms, so longer portable products are split.

@@ -229,12 +229,11 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     """
     length = math.prod(operand.shape[-rank:])
     results = operand.size // length
-    axes = enumerate(zip(operand.shape, operand.strides, strict=True))
-    steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
-    densest_is_kept = bool(steps) and min(steps)[1] < len(operand.shape) - rank
     # A small operand is read from the cache in any order, and many threads finish in one pass.
     one_pass = operand.size <= _SMALL_OPERAND and length > _SHORT_SPAN and not limits.software
-    by_columns = densest_is_kept and results >= 8 and not one_pass
+    by_columns = (
+        results >= 8 and not one_pass and _densest_axis(operand) < len(operand.shape) - rank
+    )
     if length <= _SHORT_SPAN // 2 or by_columns or not limits.cooperative:
         # Neighbouring invocations read neighbouring elements, each down its own column.
         # It may take several columns, so if there are partials there are twice as many.
@@ -249,9 +248,15 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
     return span, 2 if span <= _SHORT_SPAN else _clamp(span // _ELEMENTS_PER_THREAD, 2, GROUP_SIZE)
 
 
+def _densest_axis(layout: Layout) -> int:
+    axes = enumerate(zip(layout.shape, layout.strides, strict=True))
+    steps = [(abs(stride), axis) for axis, (extent, stride) in axes if extent > 1 and stride]
+    return min(steps)[1] if steps else len(layout.shape)
+
+
 def _clamp(number: int, low: int, high: int) -> int:
     """The power of two at or below `number`, kept between two others."""
-    return min(max(1 << max(number, 1).bit_length() - 1, low), high)
+    return low if number <= low else high if number >= high else 1 << number.bit_length() - 1
 
 
 # Recording: the choices that `_array` makes before there is a graph to schedule.

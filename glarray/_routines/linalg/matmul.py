@@ -4,16 +4,21 @@ import functools
 import math
 import operator
 from collections.abc import Sequence
+from typing import Any
 
 from glarray._array import convert, custom_kernels, maps, primitives, slabs, views
 from glarray._array.core import ndarray
 from glarray._array.primitives import as_type
 from glarray._array.reductions import reduce
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, DType, real_dtype
+from glarray._graph.dtypes import BOOL, FLOAT16, FLOAT32, INT32, INT64, SUPPORTED, DType, real_dtype
+from glarray._graph.layout import CACHE_SIZE, Layout, dense
 from glarray._graph.limits import OutOfReach
+from glarray._graph.ops import OpSignature, map_op
 from glarray._routines import heuristics
 from glarray._routines.linalg.tiled_matmul import inner_is_denser, tiled_product
+
+_PLAIN_DTYPES = frozenset(SUPPORTED) - {BOOL, FLOAT16}
 
 
 def _widened(x: ndarray) -> ndarray:
@@ -25,6 +30,67 @@ def sum_of_products(a: ndarray, b: ndarray, axes: Sequence[int]) -> ndarray:
     """The portable form of every product. The multiplication fuses into the sum."""
     terms = maps.binary("multiply", _widened(a), _widened(b))
     return as_type(reduce("any" if a.dtype == BOOL else "sum", terms, axes), a.dtype)
+
+
+def plain_product(a: Any, b: Any) -> ndarray | None:
+    """`a @ b` for what loops are made of, with no views in between: matrices and vectors that
+    agree in dtype and length, and need no widening or splitting. None for anything else."""
+    if type(a) is not ndarray or type(b) is not ndarray:
+        return None
+    left, right = a._layout, b._layout
+    if not (left.dtype is right.dtype and left.dtype in _PLAIN_DTYPES and left.size and right.size):
+        return None
+    ranks = len(left.shape), len(right.shape)
+    if not (0 < ranks[0] < 3 and 0 < ranks[1] < 3 and left.shape[-1] == right.shape[0]):
+        return None
+    if ranks == (2, 2):
+        (rows, inner), columns = left.shape, right.shape[1]
+        if _suits_tiles(1, rows, columns, inner):
+            return _plain_tiles(a, b)
+        if min(rows, columns, inner) > heuristics.PORTABLE_MATMUL_SPAN:
+            return None
+    signature, axis = _terms(left, right)
+    offsets = (a._offset, b._offset) if a._offset or b._offset else ()
+    terms = primitives.recorded(signature, (a._storage.node, b._storage.node), offsets)
+    return primitives.as_scalar(reduce("sum", terms, (axis,)))
+
+
+@functools.lru_cache(CACHE_SIZE)
+def _terms(a: Layout, b: Layout) -> tuple[OpSignature, int]:
+    """The products that `_portable` would add up, and the axis of the sum."""
+    rows, columns, inner = a.shape[:-1], b.shape[1:], a.shape[-1]
+    axis = len(rows) + len(columns)
+    if axis:
+        left = (*a.strides[:-1], *[0] * len(columns), a.strides[-1])
+        right = (*[0] * len(rows), *b.strides[1:], b.strides[0])
+        shape, along_rows = (*rows, *columns, inner), math.prod(rows) > math.prod(columns)
+        larger, outer = (left, 0) if along_rows or not columns else (right, len(rows))
+        if shape[outer] > 1 and abs(larger[-1]) >= abs(larger[outer]):  # the inner axis goes first
+            shape, left, right = ((x[-1], *x[:-1]) for x in (shape, left, right))
+            axis = 0
+        a, b = a.restrided(shape, left), b.restrided(shape, right)
+    op = map_op("multiply", (a.dtype, a.dtype))
+    return OpSignature(op, dense(a.device, a.dtype, a.shape), (a, b), None), axis
+
+
+def _plain_tiles(a: ndarray, b: ndarray) -> ndarray | None:
+    if a.dtype.kind != "f" or not custom_kernels.available(a.device):
+        return None
+    left, right = (
+        views.view(x, layout, x._offset)
+        for x, layout in zip((a, b), _as_batches(a._layout, b._layout), strict=True)
+    )
+    try:
+        return primitives.reshaped(tiled_product(left, right, a.dtype), (a.shape[0], b.shape[1]))
+    except OutOfReach:
+        return None
+
+
+@functools.lru_cache(CACHE_SIZE)
+def _as_batches(a: Layout, b: Layout) -> tuple[Layout, Layout]:
+    return a.restrided((1, *a.shape), (0, *a.strides)), b.restrided(
+        (1, *b.shape[::-1]), (0, *b.strides[::-1])
+    )
 
 
 def matrix_product(a: ndarray, b: ndarray) -> ndarray:

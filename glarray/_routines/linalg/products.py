@@ -22,7 +22,7 @@ from glarray._routines.arguments import (
     delivered,
 )
 from glarray._routines.indexing.taking import diagonal
-from glarray._routines.linalg.matmul import matrix_product, sum_of_products
+from glarray._routines.linalg.matmul import matrix_product, plain_product, sum_of_products
 from glarray._routines.manipulation.joining import stack
 from glarray._routines.manipulation.transposing import moveaxis
 from glarray._routines.mathematics.sums import sum as total
@@ -72,6 +72,8 @@ def matmul(
     >>> np.matmul([[1, 2], [3, 4]], [10, 1])
     array([12, 34])
     """
+    if out is dtype is None and (product := plain_product(x1, x2)) is not None:
+        return product
     a, b = as_factors("matmul", (x1, x2), dtype)
     if not a.ndim or not b.ndim:
         raise ValueError("matmul needs operands with at least one dimension; use * for scalars")
@@ -176,6 +178,8 @@ def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
     >>> int(np.dot([1, 2, 3], [100, 10, 1]))
     123
     """
+    if out is None and (product := plain_product(a, b)) is not None:
+        return product
     a, b = convert.as_arrays(a, b)
     product = tensordot(a, b, (-1, -min(b.ndim, 2))) if a.ndim and b.ndim else a * b
     if isinstance(out, ndarray) and out.dtype != product.dtype:

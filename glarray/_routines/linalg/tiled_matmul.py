@@ -4,6 +4,7 @@ from glarray._array import custom_kernels
 from glarray._array.core import ndarray
 from glarray._array.reductions import reduce
 from glarray._graph.dtypes import DType
+from glarray._graph.limits import Limits
 from glarray._routines import heuristics
 
 # For each dtype that the kernel computes in, the GLSL types of one element and of four.
@@ -38,6 +39,13 @@ def tiled_product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
 
     A complex `dtype` takes neighbouring columns of the product for real and imaginary parts.
     """
+    product = _launch(a, b, dtype=dtype, limits=a._layout.device._context.limits)
+    return product if product.ndim == 3 else reduce("sum", product, [0])
+
+
+@custom_kernels.cached_launch
+def _launch(a: ndarray, b: ndarray, *, dtype: DType, limits: Limits) -> ndarray:
+    """The limits decide whether it is refused. With several spans, it gives their partials."""
     (batches, rows, inner), columns = a.shape, b.shape[1]
     tiling = heuristics.matmul_tiling(batches, rows, columns, inner)
     tiles, group_size = batches * tiling.tiles(rows, columns), tiling.side**2
@@ -51,7 +59,7 @@ def tiled_product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
     whole_quads = columns % 4 == 0
     scalar, quad = _TYPES[a.dtype.str[1:]]
     shape = batches, rows, columns * a.itemsize // dtype.itemsize
-    product = custom_kernels.launch(
+    return custom_kernels.launch(
         "tiled_matmul",
         [(a, scalar), (b, scalar)],
         (dtype, shape if partials == 1 else (partials, *shape)),
@@ -68,4 +76,3 @@ def tiled_product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
         group_size=group_size,
         cost=tiles * tiling.extent**2 * inner * a.itemsize / 4,
     )
-    return product if partials == 1 else reduce("sum", product, [0])

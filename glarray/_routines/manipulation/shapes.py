@@ -1,6 +1,7 @@
 """Asking for an array's shape, and changing it."""
 
 import math
+from functools import lru_cache
 
 from glarray._array import convert, primitives, views
 from glarray._array.core import ndarray
@@ -105,12 +106,7 @@ def reshape(
         raise ValueError("order 'K' is not permitted for reshaping")
     if is_fortran(order, x):
         return reshape(x.T, given[::-1], copy=copy).T
-    if sum(extent < 0 for extent in given) > 1:
-        raise ValueError("can only specify one unknown dimension")
-    known = math.prod(extent for extent in given if extent >= 0)
-    extents = tuple(x.size // known if extent < 0 and known else extent for extent in given)
-    if math.prod(extents) != x.size or min(extents, default=0) < 0:
-        raise ValueError(f"cannot reshape array of size {x.size} into shape {given}")
+    extents = _extents(x._layout.size, given)
     if copy is False and layouts.reshape(x._layout, extents) is None:
         raise ValueError("Unable to avoid creating a copy while reshaping.")
     return primitives.reshaped(primitives.copied(x) if copy else x, extents)
@@ -153,3 +149,15 @@ def _outermost_first(x: ndarray) -> list[int]:
         outer = [n for n, other in enumerate(order, 1) if steps[other] > steps[axis] > 0]
         order.insert(max(outer, default=0), axis)
     return order
+
+
+@lru_cache(layouts.CACHE_SIZE)
+def _extents(size: int, given: Shape) -> Shape:
+    """A shape for so many elements, with any unknown extent worked out."""
+    if sum(extent < 0 for extent in given) > 1:
+        raise ValueError("can only specify one unknown dimension")
+    known = math.prod(extent for extent in given if extent >= 0)
+    extents = tuple(size // known if extent < 0 and known else extent for extent in given)
+    if math.prod(extents) != size or min(extents, default=0) < 0:
+        raise ValueError(f"cannot reshape array of size {size} into shape {given}")
+    return extents
