@@ -43,6 +43,7 @@ _CHOICES = {
     "portable": [True],
     "LARGE": [0],
     "DIRECT_KERNEL_SIZE": [100],
+    "PENDING_UPDATES": [0, 1],
     "EXPANSION_BYTES": [0],
     "KERNEL_SIZE": [16, 60],
     "PENDING_NODES": [9, 16],

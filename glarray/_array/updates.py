@@ -1,14 +1,18 @@
 """The nodes that writes make: an overlay, an update in place or a scatter."""
 
 from functools import lru_cache
+from weakref import ref
 
 from glarray._array import custom_kernels, primitives, views
 from glarray._array.core import ndarray
+from glarray._engine.backlog import backlog
+from glarray._engine.flush import run_updates
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import INT32, UINT32
 from glarray._graph.layout import CACHE_SIZE, Layout, dense
 from glarray._graph.node import Node
 from glarray._graph.ops import UPDATE, OpSignature, Scatter, signature_of
+from glarray._schedule import heuristics
 
 
 def try_write(old: Node, target: ndarray, value: ndarray) -> bool:
@@ -46,7 +50,13 @@ def _overwritten(target: ndarray, value: ndarray) -> Node:
         value = primitives.copied(value)  # which the engine can materialize if the two overlap
     signature = signature_of(UPDATE, full, (target._layout, value._layout))
     offsets = (target._offset, value._offset) if target._offset or value._offset else ()
-    return primitives.recorded(signature, (old, value._storage.node), offsets)._storage.node
+    # The earlier updates go first, since the arrays that they were made from are gone by now.
+    if len(backlog.updates) >= heuristics.PENDING_UPDATES:
+        run_updates()
+    node = primitives.recorded(signature, (old, value._storage.node), offsets)._storage.node
+    if signature.size < heuristics.PLANNED_SIZE:
+        backlog.updates.append(ref(node))
+    return node
 
 
 @lru_cache(CACHE_SIZE)

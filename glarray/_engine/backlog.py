@@ -33,6 +33,8 @@ class _Backlog:
         self.recent: list[ref[Node]] = []
         self.review_at = heuristics.PENDING_NODES
         """Whoever adds to `recent` first calls `flush.review` if it has this many."""
+        self.updates: list[ref[Node]] = []
+        """Those of them that are small updates. Whoever adds to it calls `flush.run_updates`."""
         self.observer: Observer | None = None
         self.paused = False
         self._anchor: tuple[str, ...] | None = None
@@ -51,6 +53,7 @@ class _Backlog:
         """Empty it, and return what was pending."""
         work = self._by_device()
         self.recent.clear()
+        self.updates.clear()
         self.review_at, self._waiting = heuristics.PENDING_NODES, False
         return work
 

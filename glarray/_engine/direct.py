@@ -4,9 +4,10 @@ Nodes are taken in the order of recording. One that has a single use waits to be
 any other gets a kernel. Nothing is planned, so new sizes cost no more than old ones.
 """
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import partial
 from operator import attrgetter
+from weakref import ref
 
 from glarray._engine.backlog import backlog, pending
 from glarray._engine.cache import direct_sources
@@ -39,6 +40,10 @@ from glarray._schedule.direct import lower_direct, pack
 _INPUTS = attrgetter("inputs")
 
 
+class _TooMuch(Exception):
+    """An update needs work that is too large or too deep to do on demand."""
+
+
 class Direct:
     """One flush. The caller holds the lock.
 
@@ -46,7 +51,7 @@ class Direct:
     any node before that, so the step is taken only if the nodes in the kernel are still pending.
     """
 
-    __slots__ = ("_compute", "_context", "_device", "_live", "_plan", "_waiting")
+    __slots__ = ("_compute", "_context", "_depth", "_device", "_live", "_plan", "_waiting")
 
     def __init__(
         self,
@@ -63,6 +68,8 @@ class Direct:
         """Nodes to inline, each with the size of its tree's code."""
         self._live: set[Node] = set()
         """Those of them that are inlined in every use and stay pending: cheap, vast broadcasts."""
+        self._depth: int | None = None
+        """How much deeper a demand may recurse, unless nodes are being taken in order."""
 
     def run(self, nodes: list[Node], single_use: list[bool], requested: Collection[Node]) -> None:
         """The lists are from the last node to the first. They are emptied, to free what is done."""
@@ -92,6 +99,17 @@ class Direct:
                 copy = self._in_memory(node)
                 node.buffer, node.signature = copy.buffer, copy.signature
 
+    def run_updates(self, references: Iterable[ref[Node]]) -> None:
+        """Each in turn, with what it needs. A loop of small writes is spared any walk or sort."""
+        for node in pending(references):
+            self._depth = heuristics.DEEPEST_DEMAND
+            try:
+                self._materialize(node)
+                continue
+            except _TooMuch:
+                pass  # the traceback holds nodes, which would seem live
+            self._compute(self._device, [node])
+
     def _is_expansion(self, node: Node) -> bool:
         result, tree = node.signature.result, [node]
         for each in tree:
@@ -117,7 +135,18 @@ class Direct:
 
     def _in_memory(self, node: Node) -> Node:
         """The node, materialized. A constant stays one for its other uses, and gives a copy."""
-        self._materialize(node)
+        signature = node.signature
+        if self._depth is None:
+            self._materialize(node)
+        elif (
+            self._depth
+            and signature.size * signature.result.dtype.itemsize < heuristics.EXPANSION_BYTES
+        ):
+            self._depth -= 1
+            self._materialize(node)
+            self._depth += 1
+        elif signature.op is not MATERIALIZED:
+            raise _TooMuch
         self._waiting.pop(node, None)
         self._live.discard(node)
         if node.signature.op is not MATERIALIZED:

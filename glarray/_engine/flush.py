@@ -1,5 +1,6 @@
 """Computing nodes: when asked, or when too much is pending."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -44,6 +45,23 @@ def review() -> None:
     with lock:
         if not backlog.paused and backlog.is_due():
             flush()
+
+
+def run_updates() -> None:
+    """Launch the small updates that were recorded lately, since no plan could fuse them."""
+    with lock:
+        references, backlog.updates = backlog.updates, []
+        if backlog.paused:
+            return
+        for device, group in itertools.groupby(map(ref, pending(references)), _device_of):
+            if device and device._context.reachable and not device._context.failure:
+                with suppress(MemoryError):
+                    tiers.run_updates(device, list(group))
+
+
+def _device_of(reference: ref[Node]) -> Device | None:
+    node = reference()
+    return node and node.signature.result.device
 
 
 def flush() -> None:

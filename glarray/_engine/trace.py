@@ -9,8 +9,10 @@ from collections.abc import Callable, Container, Iterator
 from typing import Any, NamedTuple
 
 from glarray._graph.layout import Layout
+from glarray._graph.liveness import references_to_first
 from glarray._graph.node import Node
-from glarray._graph.ops import CONSTANT, IOTA, MATERIALIZED, OpSignature, Reduce
+from glarray._graph.ops import CONSTANT, IOTA, MATERIALIZED, CustomKernel, OpSignature, Reduce
+from glarray._schedule import heuristics
 from glarray._schedule.direct import COUNT, INLINE, INLINE_VIEW, SCALAR, Pattern, describe
 
 
@@ -48,11 +50,12 @@ def pattern_of(signature: OpSignature) -> Pattern:
 
 
 class Trace:
-    """One kernel. It inlines the pending nodes that it may, and has the others materialized."""
+    """One kernel. It inlines nodes that are waiting or have no other use, and loads the rest."""
 
     __slots__ = (
         "_in_memory",
-        "_inlinable",
+        "_size",
+        "_waiting",
         "arrays",
         "key",
         "nodes",
@@ -62,10 +65,11 @@ class Trace:
     )
 
     def __init__(
-        self, root: Node, inlinable: Container[Node], in_memory: Callable[[Node], Node]
+        self, root: Node, waiting: Container[Node], in_memory: Callable[[Node], Node]
     ) -> None:
-        self._inlinable = inlinable
+        self._waiting = waiting
         self._in_memory = in_memory
+        self._size = 0
         self.key: list[Any] = []
         self.numbers = [0, 0]
         """The parameters up to the last offset."""
@@ -107,10 +111,21 @@ class Trace:
                     if given.op is IOTA:
                         key.append(COUNT)
                         continue
-                    if source in self._inlinable:
+                    # Three references are this edge, the variable and the tuple.
+                    if source in self._waiting or (
+                        references_to_first((source,)) == 3 and self._has_room_for(given)
+                    ):
                         whole = layout.contiguous and layout.size == result.size
-                        follows = in_step and whole and number != pattern.moved
-                        if source.inputs and self._can_inline(given.pattern, follows, in_loop):
+                        follows, inner = (
+                            in_step and whole and number != pattern.moved,
+                            given.pattern,
+                        )
+                        # A kernel has one reduction, and a loop in it could pass the driver's cap.
+                        if (
+                            (follows and not self.threads)
+                            if inner.reduces
+                            else not (in_loop and inner.loops)
+                        ):
                             same = whole and layout.shape == result.shape
                             key.append(INLINE if same else INLINE_VIEW)
                             self._visit(source, follows, in_loop)
@@ -118,9 +133,12 @@ class Trace:
                 source = self._in_memory(source)
             key.append(arrays.setdefault(source, len(arrays)))
 
-    def _can_inline(self, pattern: Pattern, in_step: bool, in_loop: bool) -> bool:
-        """A kernel has one reduction, and a loop within that could pass the driver's cap."""
-        return in_step and not self.threads if pattern.reduces else not (in_loop and pattern.loops)
+    def _has_room_for(self, signature: OpSignature) -> bool:
+        if type(signature.op) is CustomKernel or signature.size >= heuristics.PLANNED_SIZE:
+            return False
+        pattern = signature.pattern or pattern_of(signature)
+        self._size += pattern.size
+        return self._size <= heuristics.DIRECT_KERNEL_SIZE and not pattern.writes
 
     def loads_of(self, array: Node) -> Iterator[Load]:
         """One for each edge that reads it."""

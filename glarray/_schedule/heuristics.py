@@ -31,6 +31,11 @@ STARTED_SIZE = _DEVICE_BOUND_SIZE
 # A plan for fewer small nodes than this saves too few launches to matter.
 _FEWEST_PLANNED_NODES = 16
 
+# Small updates are launched when there are this many, which share one change of context. What
+# they need is computed on demand, to this depth of recursion.
+PENDING_UPDATES = 48
+DEEPEST_DEMAND = 8
+
 # A direct kernel ends sooner than a planned one, so that there are fewer kinds of them to compile.
 # Each operand counts as this much code, for its load or its uniforms.
 DIRECT_KERNEL_SIZE = 900
