@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glarray._graph import layout as layouts, ops
-from glarray._graph.dtypes import FLOAT32, SUPPORTED
+from glarray._graph.dtypes import FLOAT32
 from glarray._graph.limits import Limits
 from glarray._schedule import heuristics
 from glarray._schedule.graph import Demand
@@ -27,7 +27,7 @@ RASTER = dataclasses.replace(GPU, outputs=8, shared_bytes=0, cooperative=False)
 
 
 class NoDevice:
-    dtypes = SUPPORTED
+    _missing_dtypes = frozenset()
 
 
 class View(NamedTuple):

@@ -34,7 +34,16 @@ COMPARISONS = {
 class Recipe:
     """How to record an op for operands of certain layouts and scalar types."""
 
-    __slots__ = ("access", "direct", "immediate", "immediate_dtype", "record", "record_immediate", "signature", "takes")
+    __slots__ = (
+        "access",
+        "direct",
+        "immediate",
+        "immediate_dtype",
+        "record",
+        "record_immediate",
+        "signature",
+        "takes",
+    )
 
     def __init__(self, name: str, *operands: Any) -> None:
         """Each operand is an array's layout or a scalar's type."""

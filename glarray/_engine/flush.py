@@ -61,7 +61,7 @@ def run_updates() -> None:
 
 def _device_of(reference: ref[Node]) -> Device | None:
     node = reference()
-    return node and node.signature.result.device
+    return node.signature.result.device if node else None
 
 
 def flush() -> None:

@@ -12,7 +12,7 @@ from glarray._engine.backlog import backlog
 from glarray._engine.device import Device
 from glarray._engine.flush import compute, making_room
 from glarray._gl.counters import counters
-from glarray._gl.pool import Buffer
+from glarray._gl.process import lock
 from glarray._gl.stopwatch import stopwatch
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Layout, dense
@@ -52,18 +52,15 @@ def no_downloads() -> Iterator[None]:
 def upload(host: np.ndarray, device: Device) -> Node:
     """A snapshot of a non-empty array that has a supported dtype."""
     signature = materialized_signature(dense(device, host.dtype, host.shape))
-    node = leaf(signature, device._context.run(_upload, host, device))
+    with lock:
+        buffer = making_room(device._context.allocate, host.nbytes)
+        device._context.upload(buffer, host)
+        counters.uploads += 1
+        backlog.watch_memory(device)
+    node = leaf(signature, buffer)
     if host.nbytes <= heuristics.HOST_BLOCK_BYTES:
         known.remember(node, host.tobytes())
     return node
-
-
-def _upload(host: np.ndarray, device: Device) -> Buffer:
-    buffer = making_room(device._context.allocate, host.nbytes)
-    device._context.write(buffer, np.ascontiguousarray(host).reshape(-1).view(np.uint8))
-    counters.uploads += 1
-    backlog.watch_memory(device)
-    return buffer
 
 
 def recall(node: Node, layout: Layout, offset: int, readback: bool = False) -> np.ndarray | None:

@@ -10,8 +10,9 @@ from glarray._gl.context import Context, Work
 from glarray._gl.errors import DeviceError
 from glarray._gl.pool import Buffer
 from glarray._gl.programs import Program
+from glarray._gl.ring import SMALL_BYTES, Ring
 from glarray._gl.signals import Command, uninterrupted
-from glarray._gl.staging import STAGED_BYTES, Staging
+from glarray._gl.staging import Staging
 from glarray._gl.window_system import WindowSystem
 from glarray._graph.limits import RANGE_ALIGNMENT, Limits
 
@@ -46,7 +47,9 @@ class ComputeContext(Context):
             cooperative=True,
             software=self.software,
         )
-        self._stages = "GL_ARB_buffer_storage" in self.extensions and not self.software
+        self._maps = "GL_ARB_buffer_storage" in self.extensions
+        self._stages = self._maps and not self.software
+        self._ring: Ring | None = None
         self._barrier = gl.mglo.memory_barrier, _STORAGE_AND_TRANSFER_BARRIER, False
         self._stagings: list[Staging] = []
 
@@ -60,11 +63,23 @@ class ComputeContext(Context):
         finally:
             self._stagings.append(staging)
 
+    def _new_ring(self) -> Ring:
+        self._ring = self._ring or Ring(self._functions, self.queue)
+        return self._ring
+
+    def upload(self, buffer: Buffer, data: np.ndarray) -> None:
+        if data.nbytes > SMALL_BYTES or not self._maps:
+            return super().upload(buffer, data)
+        self.note_entry()
+        (self._ring or self._exclusively(self._new_ring)).write(buffer.gl.glo, data.tobytes())
+        if len(self.queue) > self.longest_queue:
+            self.run(self.start)
+
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
         self.issue()
         # NVIDIA lets a write overtake a queued kernel that reads the buffer's last contents.
         self.finish()
-        if data.size >= STAGED_BYTES and self._stages:
+        if data.size > SMALL_BYTES and self._stages:
             self._staged(Staging.write, buffer.gl.glo, data)
         else:
             for start in range(0, data.size, _TRANSFER_BYTES):
@@ -74,7 +89,9 @@ class ComputeContext(Context):
     def read(self, buffer: Buffer, start: int, into: np.ndarray) -> None:
         self.issue()
         # NVIDIA may move a buffer that is read directly to host memory for good, 35 times slower.
-        if self._stages:
+        if into.size <= SMALL_BYTES and self._maps:
+            (self._ring or self._exclusively(self._new_ring)).read(buffer.gl.glo, start, into)
+        elif self._stages:
             self._staged(Staging.read, buffer.gl.glo, start, into)
         else:
             self.finish()  # moderngl would hold the GIL while it waits

@@ -164,6 +164,10 @@ class Context(ABC):
         stopwatch.during("waiting", self._functions.Finish)
         self._check("waiting for the device")
 
+    def upload(self, buffer: Buffer, data: np.ndarray) -> None:
+        """Fill a buffer with an array's present elements, in C order. It needs only the lock."""
+        self.run(self.write, buffer, np.ascontiguousarray(data).reshape(-1).view(np.uint8))
+
     @abstractmethod
     def write(self, buffer: Buffer, data: np.ndarray) -> None:
         """Fill a buffer from its start with a vector of bytes."""

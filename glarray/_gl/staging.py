@@ -1,4 +1,4 @@
-"""Transfers by way of mapped host memory, which the GPU copies at the full speed of the bus.
+"""Large transfers by way of mapped host memory, which the GPU copies at the full speed of the bus.
 
 Slots are used in turn, so the GPU fills or drains one while the host copies another.
 """
@@ -10,7 +10,6 @@ import numpy as np
 from glarray._gl import functions as gl
 from glarray._gl.signals import at_once
 
-STAGED_BYTES = 64 << 10
 _SLOT_BYTES = 4 << 20
 _SLOTS = 4
 _FOREVER = 2**63
@@ -18,18 +17,24 @@ _FOREVER = 2**63
 _Place = tuple[int, int]  # a buffer's name, and an offset into it
 
 
+def mapped_buffer(functions: gl.Functions, size: int) -> tuple[int, int]:
+    """The name and the address of a new buffer in host memory that the GPU can reach."""
+    name = functions.generate("Buffers")
+    access = gl.MAP_READ | gl.MAP_WRITE | gl.MAP_PERSISTENT | gl.MAP_COHERENT
+    functions.BindBuffer(gl.COPY_WRITE_BUFFER, name)
+    functions.BufferStorage(gl.COPY_WRITE_BUFFER, size, None, access | gl.CLIENT_STORAGE)
+    address = functions.MapBufferRange(gl.COPY_WRITE_BUFFER, 0, size, access)
+    if not address:
+        raise MemoryError(f"the driver cannot map {size:,} bytes for transfers")
+    return name, address
+
+
 class Staging:
     def __init__(self, functions: gl.Functions) -> None:
         self._gl = functions
-        self._name = functions.generate("Buffers")
         self._fences: list[int | None] = [None] * _SLOTS
         size = _SLOTS * _SLOT_BYTES
-        access = gl.MAP_READ | gl.MAP_WRITE | gl.MAP_PERSISTENT | gl.MAP_COHERENT
-        functions.BindBuffer(gl.COPY_WRITE_BUFFER, self._name)
-        functions.BufferStorage(gl.COPY_WRITE_BUFFER, size, None, access | gl.CLIENT_STORAGE)
-        address = functions.MapBufferRange(gl.COPY_WRITE_BUFFER, 0, size, access)
-        if not address:
-            raise MemoryError(f"the driver cannot map {size:,} bytes for transfers")
+        self._name, address = mapped_buffer(functions, size)
         memory = (ctypes.c_uint8 * size).from_address(address)
         self._slots = np.ctypeslib.as_array(memory).reshape(_SLOTS, _SLOT_BYTES)
 

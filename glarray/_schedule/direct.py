@@ -184,9 +184,9 @@ class _Reader:
             self._offset += number != pattern.immediate
         op, dtype = pattern.op, pattern.dtype
         if isinstance(op, Map):
-            if (number := pattern.immediate) is not None:
-                scalar = self._scalar(operands[number].dtype)
-                operands[number] = operands[number]._replace(scalar=scalar)
+            if (given := pattern.immediate) is not None:
+                scalar = self._scalar(operands[given].dtype)
+                operands[given] = operands[given]._replace(scalar=scalar)
             pairs = zip(operands, op.takes, strict=True)
             arguments = tuple(self._read(operand, point, takes) for operand, takes in pairs)
             return self._builder.apply(op, dtype, arguments), dtype

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import glarray as gl
 from tests.support import check, sample
 
 

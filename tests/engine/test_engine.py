@@ -186,3 +186,9 @@ def test_an_array_sent_to_a_forked_pool_gives_an_answer_or_an_error():
             pool.apply_async(np.asarray, [x]).get(60)
         with pytest.raises(multiprocessing.pool.MaybeEncodingError, match="spawn"):
             pool.apply_async(gl.sqrt, [x]).get(60)
+
+
+def test_small_uploads_go_round_their_ring():
+    hosts = [np.full(7000 + n, n) for n in range(200)]
+    arrays = [gl.asarray(host) + 1 for host in hosts]
+    assert [int(x.sum()) for x in arrays] == [(host + 1).sum() for host in hosts]

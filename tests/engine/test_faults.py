@@ -231,9 +231,7 @@ def a_thread_that_runs_only_when_the_gil_is_given_up():
 
 def test_other_threads_run_during_a_wait(device, monkeypatch):
     functions, overlapped = device._context._functions, []
-    name = "ReadPixels"
-    if device.backend == "compute":
-        name = "ClientWaitSync" if device._context._stages else "Finish"
+    name = "ReadPixels" if device.backend == "raster" else "Finish"
     wait = getattr(functions, name)
 
     def watched(*arguments):
@@ -242,6 +240,8 @@ def test_other_threads_run_during_a_wait(device, monkeypatch):
         overlapped.append(len(turns) > before)
 
     monkeypatch.setattr(functions, name, watched)
+    if ring := getattr(device._context, "_ring", None):
+        monkeypatch.setattr(ring, "_finish", (watched,))
     with a_thread_that_runs_only_when_the_gil_is_given_up() as turns:
         for _ in range(5000):
             gl.asnumpy(

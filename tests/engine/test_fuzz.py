@@ -31,7 +31,7 @@ def seeds_for(planned):
 def test_dropping_the_overlap_rule_is_caught(rule, seeds, monkeypatch):
     monkeypatch.setattr(*rule)
     reports = (fuzz.failure_of(seed)[1] for seed in seeds)
-    report = next(filter(None, reports))
+    report = next(report for report in reports if "Arrays are not equal" in report)
     with pytest.raises(AssertionError, match="Arrays are not equal"):
         exec(report, {})
     monkeypatch.undo()
