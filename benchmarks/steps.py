@@ -50,10 +50,12 @@ def select(xp, steps, a, key):
     return result
 
 
-def select_and_count(xp, steps, a, mask):
+def select_and_count(xp, steps, a, table):
+    # Each mask is new and made on the device, so its count cannot be known beforehand.
     start = _starter(xp)
-    for _ in range(steps):
-        len(result := a[mask])
+    start(masks := table > 1)
+    for n in range(steps):
+        len(result := a[masks[n]])
         start(result)
     return result
 
@@ -101,9 +103,9 @@ STEPS = {
     "step_sum": _step(read_sum, lambda draw: [_small(draw)]),
     "step_new_sum": _step(read_new_sum, lambda draw: [np.ones(_LONGEST)]),
     "step_indices": _step(select, lambda draw: [_small(draw), draw.integers(_LENGTH, _LENGTH)]),
-    "step_mask": _step(select_and_count, lambda draw: [_small(draw), _small(draw) > 1]),
+    "step_mask": _step(select_and_count, lambda draw: [_small(draw), draw(_STEPS, _LENGTH)]),
     "step_upload": _step(add_upload, lambda draw: [_small(draw), OnHost(_small(draw))]),
-    "step_matmul": _step(multiply, lambda draw: [draw(300, 300, dtype="f8")]),
+    "step_matmul": _step(multiply, lambda draw: [draw(*[300 // draw.shrink] * 2, dtype="f8")]),
     "step_substitution": _stepped(substitute, _triangular_system),
 }
 
