@@ -63,6 +63,8 @@ class _Writer:
             self.elementwise: 5,
             self.rearrangement: 3,
             self.selection: 2,
+            self.computed_indices: 3,
+            self.scalars: 3,
             self.reduction: 2,
             self.ordering: 1,
             self.product: 1,
@@ -248,6 +250,51 @@ class _Writer:
             f"xp.nonzero({x})[-1]",
             f"{x}[{(-1,) * self.value(x).ndim}]",
             f"xp.stack([element for element, _ in zip({x}.flat, range(20))])",
+        )
+
+    def computed_indices(self, x):
+        """The host may know their range. Some are negative, and some wrap in their dtype."""
+        n, k = len(self.value(x)), self.rng.randint(1, 9)
+        whole = f"{self.array()}.real.reshape(-1)[:{k * k}].astype('int32')"
+        index = self.pick(
+            [
+                whole,
+                f"xp.argsort({whole}, stable=True)",
+                f"xp.searchsorted(xp.arange(-4, 9, 2), {whole})",
+                f"xp.arange({k}, -{k}, -1)",
+                f"xp.asarray({self.indices(n, repeats=True)})",
+                f"xp.argmax({whole}, keepdims=True)",
+            ]
+        )
+        steps = ["-{}", "abs({})", "({} - K)", "({} * K)", "({} // K)", "({} % K)", "({} & K)"]
+        steps += ["({} >> 1)", "xp.clip({}, -K, K)", "({} * 50).astype('int8')", "{}[::-2]"]
+        steps += ["xp.roll({}, 1)", "xp.concat([{}, xp.full(2, -K)])", "{}.astype('uint8')"]
+        for step in self.rng.choices(steps, k=self.rng.randint(0, 3)):
+            index = step.replace("K", str(self.rng.randint(1, 9))).format(index)
+        index = self.pick([index, f"{index} % {n}", f"xp.clip({index}, -{n}, {n - 1})"])
+        return self.bind(f"{x}[{index}]", f"{x}.T[..., {index}]", f"xp.take({x}, {index}, axis=0)")
+
+    def element(self, x):
+        return f"{x}[{tuple(self.rng.randrange(-size, size) for size in self.value(x).shape)}]"
+
+    def scalars(self, x):
+        """Arithmetic on elements, which the host folds if it knows them."""
+        a, b, c = self.element(x), self.element(x), self.element(self.array())
+        scalar = self.pick(
+            [
+                f"({a} {self.pick(['+', '-', '*', '&', '^', '//', '%', '>>', '<', '=='])} {c})",
+                f"xp.maximum({a} * 2 - {b}, {c})",
+                f"xp.where({a} > {b}, {c}, 3)",
+                f"{a}.real.astype('int32').astype({self.pick(DTYPES)!r})",
+            ]
+        )
+        position = f"{a}.real.astype('int32') % {len(self.value(x))}"
+        return self.pick(
+            [
+                f"read({scalar})",
+                f"read({a}); read({b}); read({scalar})",
+                self.bind(f"{x} + {scalar}", f"{x}[{position}]", f"{x}[{position} :]"),
+            ]
         )
 
     def reduction(self, x):

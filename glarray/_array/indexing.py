@@ -5,12 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glarray._array import compaction, convert, host, maps, masks, primitives, views, writes
-from glarray._array.core import ndarray
+from glarray._array import (
+    compaction,
+    convert,
+    host,
+    indices,
+    maps,
+    masks,
+    primitives,
+    views,
+    writes,
+)
+from glarray._array.core import SCALAR, ndarray
 from glarray._array.keys import Key, Picker, check_bounds, parse, sliced
-from glarray._array.reductions import reduce
 from glarray._graph import layout as layouts
-from glarray._graph.dtypes import BOOL, INT32, INT64
+from glarray._graph.dtypes import BOOL, INT32
+from glarray._graph.layout import Layout
 from glarray._graph.limits import MAX_INDEX
 
 
@@ -26,20 +36,50 @@ class _Picked(NamedTuple):
 
 def read(x: ndarray, key: Any) -> ndarray:
     if not (basic := sliced(x, key)):
+        if _is_integers(key) and x._layout.shape:
+            if key._access == SCALAR:
+                return _read_at_scalar(x, key)
+            if (result := indices.picked(x, key, 0, 0)) is not None:
+                return primitives.as_scalar(result)
         if _is_leading_mask(x, key) and masks.can_wait(x):
             return masks.select(x, key)
         parsed = parse(x, key)
         if parsed.pickers:
-            mask, axes, _ = parsed.pickers[0]
-            alone = len(parsed.pickers) == 1 and not axes.start
-            if alone and _is_leading_mask(parsed.view, mask) and masks.can_wait(parsed.view):
-                return masks.select(parsed.view, mask)
-            picked = _pick(_within_reach(parsed))
-            result = primitives.gather(picked.spread, picked.offsets)
+            result = _read_picked(parsed)
+            if type(result._layout) is not Layout:  # a selection has an axis, and stays lazy
+                return result
             return primitives.as_scalar(result) if parsed.is_element else result
         basic = parsed.basic
     view, is_element = basic
     return primitives.as_scalar(primitives.copied(view)) if is_element else view
+
+
+def _read_picked(key: Key) -> ndarray:
+    (index, axes, source_axis), view = key.pickers[0], key.view
+    if len(key.pickers) == 1:
+        if not axes.start and _is_leading_mask(view, index) and masks.can_wait(view):
+            return masks.select(view, index)
+        if _is_integers(index) and key.position == axes.start:
+            result = indices.picked(view, index, axes.start, source_axis)
+            if result is not None:
+                return result
+    picked = _pick(_within_reach(key))
+    return primitives.gather(picked.spread, picked.offsets)
+
+
+def _read_at_scalar(x: ndarray, index: ndarray) -> ndarray:
+    """A row is a view, which needs the index on the host. An element is a copy, and does not."""
+    position = host.known_number(index)
+    if position is None and x.ndim == 1:
+        lowest, highest = indices.known_bounds(index)
+        fits = -len(x) <= lowest and highest < len(x)
+        if fits and (element := indices.picked(x, index, 0, 0)) is not None:
+            return primitives.as_scalar(element)
+    return read(x, host.read_back(index) if position is None else position)
+
+
+def _is_integers(index: Any) -> bool:
+    return type(index) is ndarray and index._layout.dtype.kind in "iu"
 
 
 def write(x: ndarray, key: Any, value: Any) -> None:
@@ -121,8 +161,7 @@ def _pick(key: Key, find_repeats: bool = False) -> _Picked:
             f"shape mismatch: indexing arrays could not be broadcast together with shapes {shapes}"
         ) from None
     sizes = [math.prod(extents[axis] for axis in picker.axes) for picker in key.pickers]
-    if math.prod(shape):
-        _check_positions(key.pickers, found, sizes)
+    lowest = _checked(key.pickers, found, sizes) if math.prod(shape) else [0] * len(found)
     may_repeat = find_repeats and not any(
         positions.shape == shape and _is_distinct(picker, positions, size)
         for picker, positions, size in zip(key.pickers, found, sizes, strict=True)
@@ -130,8 +169,11 @@ def _pick(key: Key, find_repeats: bool = False) -> _Picked:
 
     offsets: Any = 0
     ranks: Any = 0
-    for picker, positions, size in zip(key.pickers, found, sizes, strict=True):
-        flat = _from_the_start(positions, size, view)
+    for picker, positions, size, least in zip(key.pickers, found, sizes, lowest, strict=True):
+        if isinstance(positions, ndarray):
+            flat = indices.from_the_start(positions, size, least)
+        else:
+            flat = host.from_host(positions.astype(np.intp) % max(size, 1), INT32, view.device)
         if may_repeat:
             ranks = ranks * size + flat
         run = slice(picker.axes.start, picker.axes.stop)
@@ -155,25 +197,21 @@ def _positions(picker: Picker) -> Any:
     return compaction.positions_of(index) if isinstance(index, ndarray) else np.flatnonzero(index)
 
 
-def _check_positions(pickers: list[Picker], found: list[Any], sizes: list[int]) -> None:
-    """Raise on this line for an index out of range, at the price of one readback."""
-    on_device = []
-    for picker, positions, size in zip(pickers, found, sizes, strict=True):
-        if picker.index.dtype == BOOL:
-            continue
-        if not isinstance(positions, ndarray):
-            check_bounds(int(positions.min()), int(positions.max()), picker.source_axis, size)
-        elif positions.dtype.kind == "i" or np.iinfo(positions.dtype).max >= size:
-            on_device.append((positions, picker.source_axis, size))
-    if on_device:
-        ends = [
-            [reduce("min", positions), reduce("max", positions)] for positions, _, _ in on_device
-        ]
-        bounds = host.read_back(convert.as_array(ends, dtype=INT64))
-        for (lowest, highest), (positions, axis, size) in zip(bounds, on_device, strict=True):
-            if positions.dtype.kind == "u":  # undo the cast to int64
-                lowest, highest = lowest % 2**64, highest % 2**64
-            check_bounds(lowest, highest, axis, size)
+def _checked(pickers: list[Picker], found: list[Any], sizes: list[int]) -> list[int]:
+    """Raise on this line for an index out of range. Returns the device's lower bounds."""
+    lowest, on_device = [0] * len(found), []
+    for n, (picker, positions) in enumerate(zip(pickers, found, strict=True)):
+        if _is_integers(picker.index):
+            on_device.append(n)
+        elif picker.index.dtype != BOOL:
+            check_bounds(int(positions.min()), int(positions.max()), picker.source_axis, sizes[n])
+    ranges = indices.bounds_to_check(
+        [found[n] for n in on_device], [(-sizes[n], sizes[n] - 1) for n in on_device]
+    )
+    for n, (least, most) in zip(on_device, ranges, strict=True):
+        check_bounds(least, most, pickers[n].source_axis, sizes[n])
+        lowest[n] = least
+    return lowest
 
 
 def _is_distinct(picker: Picker, positions: Any, size: int) -> bool:
@@ -183,11 +221,3 @@ def _is_distinct(picker: Picker, positions: Any, size: int) -> bool:
     if isinstance(positions, ndarray):
         return False
     return bool(np.unique(positions.astype(np.intp) % max(size, 1)).size == positions.size)
-
-
-def _from_the_start(positions: Any, size: int, view: ndarray) -> ndarray:
-    """Positions as int32 on the device, with negative ones counted from the end."""
-    if not isinstance(positions, ndarray):
-        return host.from_host(positions.astype(np.intp) % max(size, 1), INT32, view.device)
-    narrow = primitives.cast(positions, INT32)
-    return maps.where(narrow < 0, narrow + size, narrow) if positions.dtype.kind == "i" else narrow

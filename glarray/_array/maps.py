@@ -23,6 +23,7 @@ from glarray._array.recipes import (
 )
 from glarray._array.reductions import reduce
 from glarray._array.selection import MetSelection
+from glarray._engine import bounds
 from glarray._graph.dtypes import BOOL, INT64, UINT64, words_of
 
 _OPERAND_TYPES = (ndarray, *WEAK, np.generic, np.ndarray, list, tuple, range)
@@ -162,7 +163,9 @@ def _power(recipe: Recipe, base: Any, exponent: Any) -> ndarray:
 def _has_negative(value: Any) -> bool:
     if not isinstance(value, ndarray):
         return bool(value < 0)
-    return value.dtype.kind == "i" and host.read_back(reduce("any", binary("less", value, 0)))
+    if value.dtype.kind != "i" or bounds.of_node(value._storage.node, value.dtype)[0] >= 0:
+        return False
+    return host.read_back(reduce("any", binary("less", value, 0)))
 
 
 def _compare_integers(recipe: Recipe, a: Any, b: Any) -> ndarray:

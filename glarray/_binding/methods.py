@@ -14,7 +14,18 @@ from typing import Any
 
 import numpy as np
 
-from glarray._array import convert, host, indexing, iteration, maps, memory, printing, views, writes
+from glarray._array import (
+    convert,
+    host,
+    indexing,
+    indices,
+    iteration,
+    maps,
+    memory,
+    printing,
+    views,
+    writes,
+)
 from glarray._array.core import SCALAR, ndarray
 from glarray._binding import overrides
 from glarray._engine.device import Device
@@ -361,7 +372,15 @@ class _Members(ndarray):
         return writes.in_place("floor_divide", self, other)
 
     def __mod__(self, other: Any, /) -> ndarray:
-        return maps.operate("remainder", self, other)
+        result = maps.operate("remainder", self, other)
+        if (
+            type(other) is int
+            and other > 0
+            and self._access != SCALAR
+            and result.dtype.kind in "iu"
+        ):
+            return indices.known_below(result, other)
+        return result
 
     def __rmod__(self, other: Any, /) -> ndarray:
         return maps.operate("remainder", other, self)

@@ -80,6 +80,10 @@ NEGLIGIBLE_BYTES = 1 << 10
 # Folding more pending scalars than this, or reading more elements for it, is slower than a launch.
 FOLDED_AFTER_READING = 32
 READ_TO_FOLD = 4
+# The range of an index is followed back through this many pending ops.
+BOUNDS_DEPTH = 12
+# A device finds the extremes of this many elements in less time than a readback takes.
+ELEMENTS_PER_WAIT = 1 << 20
 
 # A value this cheap hides behind the loads of the kernel that uses it.
 _CHEAP = 12

@@ -6,6 +6,7 @@ import numpy as np
 
 from glarray._array import convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
+from glarray._array.indices import bounds_to_check
 from glarray._array.keys import as_signed
 from glarray._array.reductions import reduce
 from glarray._graph.dtypes import BOOL, INT32, INT64, UINT64
@@ -55,7 +56,10 @@ def lie_within(indices: Any, extent: int) -> bool:
     """Whether all of some integers are in `range(extent)`."""
     if not indices.size:
         return True
-    lowest, highest = extremes(indices)
+    if isinstance(indices, ndarray) and indices.dtype.kind in "iu":
+        ((lowest, highest),) = bounds_to_check([indices], [(0, extent - 1)])
+    else:
+        lowest, highest = extremes(indices)
     return lowest >= 0 and highest < extent
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from glarray._array import convert, lines, maps, primitives, views
 from glarray._array.compaction import positions_of
 from glarray._array.core import ndarray
+from glarray._array.indices import picked
 from glarray._graph.dtypes import BOOL
 from glarray._routines.arguments import ArrayLike, as_axes, delivered
 from glarray._routines.creation.from_data import as_common
@@ -49,16 +50,20 @@ def take(
 
     Notes
     -----
-    With "raise", indices that are on the device are checked by a readback; the other modes never
-    wait. Unlike NumPy's, it refuses Python floats as indices.
+    With "raise", indices on the device whose range is not known are checked by a readback; the
+    other modes never wait. Unlike NumPy's, it refuses Python floats as indices.
 
     Examples
     --------
     >>> np.take(np.array([10, 20, 30]), [2, 0, 4], mode="wrap")
     array([30, 10, 20])
     """
-    x, indices = convert.as_array(a, convert.device_of(indices)), as_positions(indices)
-    x, axis = axis_to_index(x, axis)
+    x = a if type(a) is ndarray else convert.as_array(a, convert.device_of(indices))
+    x, axis = (x, 0) if axis is None and x.ndim == 1 else axis_to_index(x, axis)
+    is_plain = mode == "raise" and type(indices) is ndarray and indices.dtype.kind in "iu"
+    if is_plain and (result := picked(x, indices, axis, axis)) is not None:
+        return delivered(primitives.as_scalar(result), out)
+    indices = as_positions(indices)
     if mode == "raise":
         return delivered(x[(*[slice(None)] * axis, indices)], out)
     positions = confined(convert.as_array(indices, x.device), x.shape[axis], mode)
@@ -85,7 +90,7 @@ def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -
 
     Notes
     -----
-    Indices that are on the device are checked by a readback.
+    Indices on the device whose range is not known are checked by a readback.
 
     Examples
     --------
@@ -125,8 +130,8 @@ def choose(
 
     Notes
     -----
-    With "raise", `a` is checked by a readback. A choice that is a Python integer too large for the
-    dtype raises `OverflowError`, where NumPy wraps it.
+    With "raise", `a` is checked by a readback unless its range is known. A choice that is a Python
+    integer too large for the dtype raises `OverflowError`, where NumPy wraps it.
     """
     options = list(choices)
     if not options:

@@ -60,6 +60,8 @@ def concat(
     >>> np.concatenate([np.array([7, 8]), np.array([9])])
     array([7, 8, 9])
     """
+    if isinstance(arrays, ndarray) and arrays.ndim > 1 and len(arrays):
+        return _joined([_rows_joined(arrays, axis)], 0, out, dtype, casting)
     if not (given := list(arrays)):
         raise ValueError("need at least one array to concatenate")
     if axis is None and dtype is None and out is None:  # Python's numbers count as weak
@@ -77,6 +79,15 @@ def concat(
             f"shapes {shapes}"
         )
     return _joined(parts, axis, out, dtype, casting)
+
+
+def _rows_joined(x: ndarray, axis: int | None) -> ndarray:
+    """The rows of one array end to end along one of their axes, which is a transposition."""
+    if axis is None:
+        return lines.flat(x)
+    shape, axis = list(x.shape[1:]), as_axis(axis, x.ndim - 1)
+    shape[axis] *= len(x)
+    return primitives.reshaped(lines.moved(x, 0, axis), tuple(shape))
 
 
 def _joined(
@@ -133,6 +144,8 @@ def stack(
     >>> np.stack([np.array([1, 2]), np.array([8, 9])], axis=1).tolist()
     [[1, 8], [2, 9]]
     """
+    if isinstance(arrays, ndarray) and arrays.ndim and len(arrays):
+        return _joined([lines.moved(arrays, 0, as_axis(axis, arrays.ndim))], 0, out, dtype, casting)
     parts = convert.as_arrays(*arrays)
     if not parts:
         raise ValueError("need at least one array to stack")
@@ -168,6 +181,8 @@ def vstack(
     >>> np.vstack([np.array([1, 2]), np.array([8, 9])]).tolist()
     [[1, 2], [8, 9]]
     """
+    if isinstance(tup, ndarray) and tup.ndim > 1:
+        return (concat if tup.ndim > 2 else stack)(tup, dtype=dtype, casting=casting)
     return concat([with_rank(x, 2) for x in convert.as_arrays(*tup)], dtype=dtype, casting=casting)
 
 
@@ -198,6 +213,8 @@ def hstack(
     >>> np.hstack([np.array([7, 8]), 9])
     array([7, 8, 9])
     """
+    if isinstance(tup, ndarray) and tup.ndim > 1:
+        return concat(tup, int(tup.ndim > 2), dtype=dtype, casting=casting)
     parts = [with_rank(x, 1) for x in convert.as_arrays(*tup)]
     return concat(parts, 1 if parts and parts[0].ndim > 1 else 0, dtype=dtype, casting=casting)
 

@@ -7,6 +7,7 @@ import numpy as np
 from glarray._array import convert, primitives
 from glarray._array.convert import as_array, promoted
 from glarray._array.core import ndarray
+from glarray._array.indices import with_bounds
 from glarray._array.maps import binary
 from glarray._routines.arguments import ArrayLike, Axes
 from glarray._routines.reducing import reduction
@@ -162,7 +163,7 @@ def clip(
     common = promoted(*(v.dtype if isinstance(v, ndarray) else type(v)() for v in (x, min, max)))
     if common != x.dtype and options.get("dtype") is None:
         x = primitives.cast(x, common)
-    return minimum(maximum(x, min, **options), max, **final)
+    return with_bounds(minimum(maximum(x, min, **options), max, **final))
 
 
 def max(

@@ -9,6 +9,7 @@ import numpy as np
 
 from glarray._array import convert, host, lines, maps, primitives, reductions, writes
 from glarray._array.core import ndarray
+from glarray._array.indices import with_bounds
 from glarray._engine.device import Device
 from glarray._graph.dtypes import FLOAT64, INT32, INT64
 from glarray._graph.layout import Shape
@@ -123,7 +124,7 @@ class Sampling(Multivariate):
             indices = primitives.cast(self._on(device, count).up_to(population - 1), INT64)
         else:
             indices = self._distinct(device, population, count)
-        indices = primitives.reshaped(indices, shape)
+        indices = primitives.reshaped(with_bounds(indices), shape)
         chosen = gathered(convert.as_array(a, device), indices, axis) if a.ndim else indices
         return primitives.as_scalar(chosen) if size is None else chosen
 

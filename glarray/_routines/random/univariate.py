@@ -8,6 +8,7 @@ import numpy as np
 
 from glarray._array import convert, maps, primitives
 from glarray._array.core import ndarray
+from glarray._array.indices import with_bounds
 from glarray._graph.dtypes import INT64, UINT64, DType, as_dtype
 from glarray._routines.arguments import ArrayLike, DTypeLike
 from glarray._routines.random.parameters import (
@@ -88,7 +89,7 @@ class Univariate:
         low, high = _wrapped(low), _wrapped(high)
         largest = _wrapped(high - low - (not endpoint))
         offsets = Draws(self._stream, shape, device._float, device).up_to(largest)
-        return primitives.as_scalar(primitives.cast(offsets + low, dtype))
+        return primitives.as_scalar(with_bounds(primitives.cast(offsets + low, dtype)))
 
     def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Size = None) -> ndarray:
         """Samples from the uniform distribution over [low, high).

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from glarray._array import compaction, convert, lines, maps, primitives, views, writes
 from glarray._array.core import ndarray
+from glarray._array.indices import known_below
 from glarray._array.reductions import reduce
 from glarray._array.scan import scan
 from glarray._graph.dtypes import INT32, INT64
@@ -28,12 +29,12 @@ def distinct(x: ndarray, requested: Requested, equal_nan: bool = False) -> list[
     starts = compaction.positions_of(is_new)
     extras = []
     if requested.indices:
-        extras.append(lines.picked(order, starts))
+        extras.append(known_below(primitives.cast(lines.picked(order, starts), INT64), len(x)))
     if requested.inverse:
         inverse = primitives.constant(0, INT32, order.shape, x.device)
         ranks = scan("add", primitives.cast(is_new, INT32), 0) - 1
         writes.scatter(views.restrided(inverse, order.shape, (0,)), order, ranks)
-        extras.append(inverse)
+        extras.append(known_below(primitives.cast(inverse, INT64), len(starts)))
     if requested.counts:
         end = primitives.constant(len(x), INT32, (1,), x.device)
         extras.append(convert.joined([starts, end], 0, INT32)[1:] - starts)

@@ -6,10 +6,11 @@ import numpy as np
 
 from glarray._array import compaction, convert, host, lines, maps, primitives
 from glarray._array.core import ndarray
-from glarray._array.reductions import anywhere
+from glarray._array.indices import known_below
 from glarray._graph.dtypes import BOOL, INT32, INT64
 from glarray._routines.arguments import ArrayLike, Axes, as_axis, as_flat, as_output
 from glarray._routines.data_types import result_type
+from glarray._routines.indexing.positions import lie_within
 from glarray._routines.logic import truth
 from glarray._routines.manipulation.joining import stack
 from glarray._routines.reducing import reduction
@@ -54,7 +55,9 @@ def _position(
     if out is not None and not np.can_cast(as_output(out).dtype, INT64):
         raise TypeError(f"{name} cannot put positions into an array of {out.dtype}")
     axis = None if axis is None else as_axis(axis, x.ndim or 1)
-    return reduction(name, x, axis, x.dtype, out, keepdims)
+    found = reduction(name, x, axis, x.dtype, out, keepdims)
+    length = x.size if axis is None or not x.ndim else x.shape[axis]
+    return known_below(found, length) if out is None else found
 
 
 def argmin(
@@ -223,7 +226,8 @@ def nonzero(x: ArrayLike, /) -> tuple[ndarray, ...]:
     for extent in reversed(x.shape[1:]):
         positions, index = divmod(positions, extent)
         indices.append(index)
-    return tuple(primitives.cast(index, INT64) for index in [positions, *reversed(indices)])
+    along = zip([positions, *reversed(indices)], x.shape, strict=True)
+    return tuple(known_below(primitives.cast(index, INT64), extent) for index, extent in along)
 
 
 def argwhere(a: ArrayLike) -> ndarray:
@@ -316,7 +320,7 @@ def searchsorted(
     Notes
     -----
     Python integers past 64 bits are compared exactly. `sorter` may be uint64, and makes the call
-    wait for the device to check its range.
+    wait for the device if its range is not known.
 
     Examples
     --------
@@ -343,7 +347,7 @@ def searchsorted(
     dtype = result_type(ordered.dtype, values.dtype)
     ordered, values = primitives.cast(ordered, dtype), primitives.cast(values, dtype)
     found = count_before(ordered, values, or_equal=side == "right")
-    return primitives.as_scalar(primitives.cast(found, INT64))
+    return primitives.as_scalar(known_below(primitives.cast(found, INT64), ordered.size + 1))
 
 
 def _as_sorter(sorter: ArrayLike, x: ndarray) -> ndarray:
@@ -352,6 +356,6 @@ def _as_sorter(sorter: ArrayLike, x: ndarray) -> ndarray:
         raise TypeError("sorter must be a vector of integers")
     if positions.size != x.size:
         raise ValueError("sorter.size must equal a.size")
-    if anywhere((positions < 0) | (positions >= x.size)):
+    if not lie_within(positions, x.size):
         raise ValueError("Sorter index out of range.")
     return primitives.cast(positions, INT32)
