@@ -58,8 +58,16 @@ def _quiet_numpy():
         yield
 
 
-# These use scalars and small arrays to test kernels and the engine, so all must reach the device.
-_ABOUT_THE_DEVICE = ("kernels", "engine", "gl", "binding", "ufuncs", "test_extremes")
+# These test kernels and count transfers with scalars and small arrays, which must reach the device.
+_ABOUT_THE_DEVICE = (
+    "kernels",
+    "engine",
+    "gl",
+    "binding",
+    "ufuncs",
+    "test_extremes",
+    "test_containers",
+)
 
 
 @pytest.fixture(autouse=True)

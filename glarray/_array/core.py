@@ -288,7 +288,7 @@ class ndarray:
         """
 
     def item(self, *index: Any) -> Any:
-        """One element as a Python scalar. This waits for the device.
+        """One element as a Python scalar. This waits for the device, unless the host knows it.
 
         Parameters
         ----------
@@ -302,7 +302,7 @@ class ndarray:
         """
 
     def is_integer(self) -> bool:
-        """Whether a 0-d array is a whole number. This waits for the device.
+        """Whether a 0-d array is a whole number. This may wait for the device.
 
         Returns
         -------

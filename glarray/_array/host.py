@@ -8,7 +8,7 @@ from glarray._array import primitives
 from glarray._array.core import SCALAR, ndarray
 from glarray._engine import known
 from glarray._engine.device import Device, default_device, opened
-from glarray._engine.transfer import download, recall, upload
+from glarray._engine.transfer import download, download_element, recall, upload
 from glarray._gl.process import is_forked_child
 from glarray._graph.dtypes import DType, as_dtype, defaulted
 from glarray._graph.folding import unpacker
@@ -88,11 +88,20 @@ def known_number(x: ndarray) -> Any:
     return None if bits is None else unpacker(dtype)(bits)[0]
 
 
+def number(x: ndarray, readback: bool = False) -> Any:
+    """The one element of an array as a Python number. Loops branch on it, so NumPy has no part."""
+    node, layout = x._storage.node, x._layout
+    bits = known.element(node, layout.dtype, x._offset)
+    if bits is None:
+        if node.signature.op is not MATERIALIZED and not primitives.is_whole(x, node):
+            return to_host(x, readback).item()
+        bits = download_element(node, layout, x._offset, readback)
+    return unpacker(layout.dtype)(bits)[0]
+
+
 def read_back(x: ndarray) -> Any:
     """The few values that an operation needs in order to go on, as Python numbers."""
-    if not x._layout.shape and (number := known_number(x)) is not None:
-        return number
-    return to_host(x, readback=True).tolist()
+    return to_host(x, readback=True).tolist() if x._layout.shape else number(x, readback=True)
 
 
 def pickled(x: ndarray) -> tuple[Any, ...]:

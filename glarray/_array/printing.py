@@ -7,7 +7,7 @@ import numpy as np
 
 from glarray._array import indexing, primitives
 from glarray._array.core import SCALAR, ndarray
-from glarray._array.host import known_number, to_host
+from glarray._array.host import number, to_host
 from glarray._gl.process import is_forked_child
 
 
@@ -20,18 +20,13 @@ def item(x: ndarray, index: tuple[Any, ...]) -> Any:
         x = indexing.read(x, index)
     if x.size != 1:
         raise ValueError("can only convert an array of size 1 to a Python scalar")
-    return only_element(x)
-
-
-def only_element(x: ndarray) -> Any:
-    number = known_number(x)
-    return to_host(x).item() if number is None else number
+    return number(x)
 
 
 def to_number(x: ndarray) -> Any:
     if x._layout.shape:
         raise TypeError("only 0-dimensional arrays can be converted to Python scalars")
-    return only_element(x)
+    return number(x)
 
 
 def text(x: ndarray, style: Callable[[Any], str]) -> str:

@@ -238,7 +238,7 @@ class _Members(ndarray):
                 f"The truth value of an array with {self.size} elements is ambiguous. "
                 "Use any() or all()"
             )
-        return bool(printing.only_element(self))
+        return bool(host.number(self))
 
     def __int__(self) -> int:
         return int(printing.to_number(self))
@@ -252,7 +252,7 @@ class _Members(ndarray):
     def __index__(self) -> int:
         if self._layout.dtype.kind not in "iu" or self._layout.shape:
             raise TypeError("only integer scalar arrays can be converted to a scalar index")
-        return operator.index(printing.only_element(self))
+        return operator.index(host.number(self))
 
     def __round__(self, ndigits: int | None = None) -> Any:
         if self.shape:

@@ -117,6 +117,8 @@ def fold_after_reading(root: Node, read: Callable[[Node, DType, int], bytes]) ->
     Reading one takes no longer than reading the result. The scalars on the way are known from
     then on, so a loop that branches on them stops waiting.
     """
+    if not heuristics.KNOWS_VALUES:
+        return None
     steps: dict[Node, tuple[OpSignature, list[tuple[Node, DType, int]]]] = {}
     unknown: dict[tuple[Node, DType, int], None] = {}
     nodes = [root]

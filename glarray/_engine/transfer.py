@@ -17,7 +17,7 @@ from glarray._gl.stopwatch import stopwatch
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import Layout, dense
 from glarray._graph.node import Node, leaf
-from glarray._graph.ops import MATERIALIZED, constant_signature, materialized_signature
+from glarray._graph.ops import MATERIALIZED, Map, constant_signature, materialized_signature
 from glarray._schedule import heuristics
 
 _downloads_allowed = ContextVar("downloads_allowed", default=True)
@@ -80,13 +80,18 @@ def recall(node: Node, layout: Layout, offset: int, readback: bool = False) -> n
 
 def download(node: Node, layout: Layout, offset: int, readback: bool = False) -> np.ndarray:
     """A contiguous view's data. A `readback` is a few words that an operation needs to go on."""
+    if layout.size == 1:
+        return _as_array(download_element(node, layout, offset, readback), layout)
     _check_allowed(layout, readback)
     if not layout.size:
         return np.empty(layout.shape, layout.dtype)
-    run = layout.device._context.run
-    if layout.size == 1:
-        return _as_array(run(_download_element, node, layout, offset, readback), layout)
-    return run(_download, node, layout, offset, readback)
+    return layout.device._context.run(_download, node, layout, offset, readback)
+
+
+def download_element(node: Node, layout: Layout, offset: int, readback: bool) -> bytes:
+    """The bits of a view of one element, padded as a constant's are."""
+    _check_allowed(layout, readback)
+    return layout.device._context.run(_download_element, node, layout, offset, readback)
 
 
 def _check_allowed(layout: Layout, readback: bool) -> None:
@@ -121,7 +126,7 @@ def _download_element(node: Node, layout: Layout, offset: int, readback: bool) -
             node.signature, node.bits, node.inputs, node.offsets = constant, bits, (), ()
         return bits
     del source  # or it would count as live
-    may_fold = heuristics.KNOWS_VALUES and layout.nbytes == signature.result.nbytes
+    may_fold = type(signature.op) is Map and layout.nbytes == signature.result.nbytes
     if may_fold and (folded := known.fold_after_reading(node, partial(_read_element, readback))):
         return folded
     compute([node])

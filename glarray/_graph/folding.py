@@ -69,7 +69,11 @@ _ANY_KIND: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("maximum", "fmax"), _extreme(max)),
     **dict.fromkeys(("minimum", "fmin"), _extreme(min)),
 }
-_BITWISE = {"bitwise_and": operator.and_, "bitwise_or": operator.or_, "bitwise_xor": operator.xor}
+_BITWISE: dict[str, Callable[..., Any]] = {
+    "bitwise_and": operator.and_,
+    "bitwise_or": operator.or_,
+    "bitwise_xor": operator.xor,
+}
 _NUMBERS: dict[str, Callable[..., Any]] = {
     **_ANY_KIND,
     "subtract": operator.sub,
@@ -101,7 +105,7 @@ _FLOATS: dict[str, Callable[..., Any]] = {
     "trunc": _whole(math.trunc),
     "rint": _whole(round),
 }
-_FUNCTIONS = {
+_FUNCTIONS: dict[str, dict[str, Callable[..., Any]]] = {
     "b": {**_ANY_KIND, **_BITWISE, "bitwise_invert": operator.not_},
     "i": _INTEGERS,
     "u": _INTEGERS,

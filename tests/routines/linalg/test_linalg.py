@@ -264,7 +264,8 @@ def test_running_out_of_sweeps_is_an_error(monkeypatch):
 
 
 @pytest.mark.parametrize("a", [sample((4, 4), "f8"), np.float32([[2, 1], [0, 3]])])
-def test_eig_is_always_complex_and_counted_as_a_download(a):
+def test_eig_is_always_complex_and_counted_as_a_download(a, monkeypatch):
+    monkeypatch.setattr(heuristics, "KNOWS_VALUES", False)
     before = gl.stats()
     got = (*gl.linalg.eig(a), gl.linalg.eigvals(a))
     assert (gl.stats() - before).downloads == 2
