@@ -47,6 +47,8 @@ _CHOICES = {
     "EXPANSION_BYTES": [0],
     "KERNEL_SIZE": [16, 60],
     "PENDING_NODES": [9, 16],
+    "COMPACTION_TILES": [1],
+    "SELECTION_DEPTH": [1],
 }
 # The choices that are made for very large arrays on hardware.
 _AS_IF_LARGE = {

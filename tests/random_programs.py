@@ -384,7 +384,13 @@ class _Writer:
     def under_a_mask(self, x):
         """Work on selections, under a mask that has a name or is computed for each use."""
         shape = self.value(x).shape
-        named = [name for name in self.names() if self.scope[name].dtype == bool]
+        named = [
+            name
+            for name in self.names()
+            # NumPy reads a mask while it writes, so it is no guide for one that overlaps the array.
+            if self.scope[name].dtype == bool
+            and not self.value(f"xp.may_share_memory({name}, {x})")
+        ]
         mask = self.pick(
             [
                 *[

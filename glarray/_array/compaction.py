@@ -1,23 +1,26 @@
 """The positions at which a mask is set. Their number is read back, once for each mask."""
 
 from collections.abc import Hashable
-from weakref import WeakKeyDictionary
+from functools import lru_cache
+from weakref import ref
 
 from glarray._array import custom_kernels, host, lines, maps, primitives, views, writes
-from glarray._array.core import ndarray
+from glarray._array.core import array_of, ndarray
 from glarray._array.scan import scan
 from glarray._engine.flush import compute
-from glarray._graph.dtypes import INT32
-from glarray._graph.layout import Layout, dense
+from glarray._graph.dtypes import BOOL, INT32, DType
+from glarray._graph.layout import CACHE_SIZE, Layout, dense, strided
 from glarray._graph.limits import GROUP_SIZE, MAX_INDEX
-from glarray._graph.node import Node
-from glarray._schedule.heuristics import COMPACTION_GROUPS, COMPACTION_TILES
+from glarray._graph.node import Node, cell_of
+from glarray._graph.ops import GATHER, OpSignature, signature_of
+from glarray._schedule import heuristics
 
 _TILE = 16 * GROUP_SIZE
+_NEGATIONS = ("logical_not", "bitwise_invert")
 
 # For a mask's node, and each view of it, the positions. They are materialized, or they would keep
-# their own key alive.
-_found: WeakKeyDictionary[Node, dict[Hashable, tuple[Node, Layout]]] = WeakKeyDictionary()
+# their own key alive. A WeakKeyDictionary's callback is Python, which would swallow a Ctrl-C.
+_found: dict[ref[Node], dict[Hashable, tuple[Node, Layout]]] = {}
 
 
 def positions_of(mask: ndarray) -> ndarray:
@@ -25,18 +28,50 @@ def positions_of(mask: ndarray) -> ndarray:
     node, layout = mask._storage.node, mask._layout
     if not layout.size:
         return primitives.constant(0, INT32, (0,), layout.device)
-    known = _found.setdefault(node, {})
+    known = _found.setdefault(ref(node, _found.pop), {})
     view = mask._offset, layout.size if layout.contiguous else layout
     if view not in known:
-        flags = primitives.whole(node, layout)
-        flags._offset = mask._offset
-        positions, count = _by_tiles(flags) if _suits_tiles(layout) else _by_scanning(flags)
-        if count:
-            compute([positions._storage.node])
-        else:
+        flags = array_of(cell_of(node), layout, mask._offset)
+        find = _by_tiles if _suits_tiles(layout) else _by_scanning
+        positions, count = find(flags, _count_by_complement(flags))
+        if not count:
             positions = primitives.constant(0, INT32, (0,), layout.device)
+        elif positions._storage.node.inputs:
+            compute([positions._storage.node])
         known[view] = positions._storage.node, dense(layout.device, INT32, (count,))
     return primitives.whole(*known[view])
+
+
+def rows_at(x: ndarray, positions: ndarray) -> ndarray:
+    """`x[positions]`, for what `positions_of` gives."""
+    layout = x._layout
+    if positions._layout.size == layout.shape[0]:
+        return primitives.copied(x)
+    if not positions._layout.size or layout.strides != (1,):
+        return lines.rows_at(x, positions)
+    inputs = x._storage.node, positions._storage.node
+    offsets = (x._offset, 0) if x._offset else ()
+    return primitives.recorded(_gather_signature(layout.dtype, positions._layout), inputs, offsets)
+
+
+@lru_cache(CACHE_SIZE)
+def _gather_signature(dtype: DType, positions: Layout) -> OpSignature:
+    device, shape = positions.device, positions.shape
+    operands = strided(device, dtype, shape, (0,)), positions
+    return signature_of(GATHER, dense(device, dtype, shape), operands)
+
+
+def _count_by_complement(mask: ndarray) -> int | None:
+    """The number of flags in `~other`, if that in `other` has been read back."""
+    node, size = mask._storage.node, mask._layout.size
+    signature, inputs, offsets = node.signature, node.inputs, node.offsets
+    if signature.op.name not in _NEGATIONS or not primitives.is_whole(mask, node):
+        return None
+    (operand,) = signature.operands
+    if operand.dtype != BOOL or not operand.contiguous:
+        return None
+    other = _found.get(ref(inputs[0]), {}).get((sum(offsets), size))
+    return size - other[1].size if other else None
 
 
 def _suits_tiles(layout: Layout) -> bool:
@@ -48,10 +83,10 @@ def _suits_tiles(layout: Layout) -> bool:
     )
 
 
-def _by_scanning(mask: ndarray) -> tuple[ndarray, int]:
+def _by_scanning(mask: ndarray, count: int | None) -> tuple[ndarray, int]:
     flags = lines.flat(mask)
     totals = scan("add", primitives.cast(flags, INT32), 0)
-    count = host.read_back(totals[-1:])[0]
+    count = host.read_back(totals[-1:])[0] if count is None else count
     positions = primitives.constant(0, INT32, (count,), mask.device)
     if count:
         spread = views.restrided(positions, flags.shape, (0,))
@@ -60,17 +95,17 @@ def _by_scanning(mask: ndarray) -> tuple[ndarray, int]:
     return positions, count
 
 
-def _by_tiles(mask: ndarray) -> tuple[ndarray, int]:
+def _by_tiles(mask: ndarray, count: int | None) -> tuple[ndarray, int]:
     """One group does all of a short mask. Those of a long one first count their own flags."""
     flags, size = primitives.copied(mask), mask.size
-    if size <= COMPACTION_TILES * _TILE:
+    if size <= heuristics.COMPACTION_TILES * _TILE:
         positions = _launch(flags, length=size + 1, groups=1)
         compute([positions._storage.node])
         last = views.view(positions, dense(mask.device, INT32, ()), size)
-        return positions, host.read_back(last)
-    groups = min(-(-size // _TILE), COMPACTION_GROUPS)
+        return positions, host.read_back(last) if count is None else count
+    groups = min(-(-size // _TILE), heuristics.COMPACTION_GROUPS)
     counts = _launch(flags, length=groups, groups=groups)
-    count = sum(host.read_back(counts))
+    count = sum(host.read_back(counts)) if count is None else count
     return _launch(flags, counts, length=count, groups=groups), count
 
 

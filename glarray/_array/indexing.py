@@ -85,7 +85,7 @@ def _is_integers(index: Any) -> bool:
 def write(x: ndarray, key: Any, value: Any) -> None:
     writes.check_writable(x)
     if not (basic := sliced(x, key)):
-        parsed = parse(x, key)
+        parsed = _by_mask(x, key) if _is_leading_mask(x, key) else parse(x, key)
         if parsed.pickers:
             value = convert.as_array(value, x.device, x.dtype)
             return writes.atomically(_write_picked, parsed.view, parsed, value)
@@ -101,12 +101,11 @@ def write(x: ndarray, key: Any, value: Any) -> None:
 
 
 def _write_picked(view: ndarray, parsed: Key, value: ndarray) -> None:
-    parsed = parsed._replace(view=view)
     index, axes, _ = parsed.pickers[0]
     by_one_mask = len(parsed.pickers) == 1 and _is_mask(index)
     if by_one_mask and masks.try_assign(view, index, axes.start, value):
         return
-    near = _within_reach(parsed)
+    near = _within_reach(parsed._replace(view=view))
     _scatter(near, value)
     writes.assign(view, near.view)
 
@@ -117,6 +116,11 @@ def _is_leading_mask(x: ndarray, index: Any) -> bool:
         return False
     shape = index._layout.shape
     return bool(shape) and x._layout.shape[: len(shape)] == shape
+
+
+def _by_mask(x: ndarray, mask: ndarray) -> Key:
+    """What `parse` gives for such a mask."""
+    return Key(x, [Picker(mask, range(mask.ndim), 0)], 0, True)
 
 
 def _is_mask(index: Any) -> bool:

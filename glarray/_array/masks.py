@@ -4,16 +4,16 @@ import operator
 from typing import Any, TypeAlias
 from weakref import ref
 
-from glarray._array import convert, lines, maps, primitives, selection, views, writes
-from glarray._array.compaction import positions_of
+from glarray._array import convert, maps, primitives, selection, views, writes
+from glarray._array.compaction import positions_of, rows_at
 from glarray._array.core import array_of, ndarray
 from glarray._array.selection import Origin
 from glarray._graph.dtypes import BOOL, COMPLEX128
-from glarray._graph.layout import dense
+from glarray._graph.layout import Layout, dense
 from glarray._graph.limits import MAX_INDEX
 from glarray._graph.node import Node, cell_of
 from glarray._graph.ops import CONSTANT, IOTA, check_same_device
-from glarray._schedule.heuristics import MASK_EXPRESSION_NODES
+from glarray._schedule import heuristics
 
 _Expression: TypeAlias = tuple[ref[Node], tuple[Any, ...] | None, list["_Expression"]]
 """A node, the op that makes it if that is known, and the expressions of its inputs."""
@@ -26,7 +26,9 @@ class Mask:
 
     def __init__(self, flags: ndarray) -> None:
         self.flags = _snapshot(flags)
-        self._expression = _expression_of(self.flags._storage.node, MASK_EXPRESSION_NODES)
+        self._expression = _expression_of(
+            self.flags._storage.node, heuristics.MASK_EXPRESSION_NODES
+        )
 
     def equals(self, other: "Mask") -> bool:
         """Whether the two are sure to have the same flags."""
@@ -39,7 +41,7 @@ class Mask:
 
     def compact(self, values: ndarray) -> tuple[ndarray, Origin]:
         positions = positions_of(self.flags)
-        return lines.rows_at(self.as_rows(values), positions), Origin(positions, self.flags.size)
+        return rows_at(self.as_rows(values), positions), Origin(positions, self.flags._layout.size)
 
     def as_rows(self, values: ndarray) -> ndarray:
         """The values with one axis in place of the mask's."""
@@ -49,7 +51,8 @@ class Mask:
 
 
 def _snapshot(x: ndarray) -> ndarray:
-    x = selection.compacted(x)
+    if type(x._layout) is not Layout:
+        return selection.compacted(x)
     return array_of(cell_of(x._storage.node), x._layout, x._offset)
 
 
@@ -69,18 +72,16 @@ def _are_equal(a: _Expression, b: _Expression) -> bool:
 
 def can_wait(x: ndarray) -> bool:
     """Whether the rows could be gathered later, whatever dtype arithmetic gives them meanwhile."""
-    size = x._layout.size
-    return (
-        0 < size <= MAX_INDEX
-        and x.device.limits.binds(size * COMPLEX128.itemsize)
-        and primitives.is_reachable(x)
-    )
+    layout, whole = x._layout, x._storage.node.signature.result
+    widest = max(layout.size * COMPLEX128.itemsize, whole.nbytes)
+    return layout.size > 0 and whole.size <= MAX_INDEX and layout.device.limits.binds(widest)
 
 
 def select(x: ndarray, flags: ndarray) -> ndarray:
     """`x[flags]`, for flags of the shape of the first axes."""
     check_same_device("indexing", x._layout, flags._layout)
-    return selection.pending_selection(_snapshot(x), Mask(flags))
+    row = x._layout.shape[len(flags._layout.shape) :]
+    return selection.pending_selection(_snapshot(x), Mask(flags), row)
 
 
 def try_assign(target: ndarray, flags: Any, first_axis: int, value: ndarray) -> bool:
@@ -89,7 +90,7 @@ def try_assign(target: ndarray, flags: Any, first_axis: int, value: ndarray) -> 
     cell = selection.cell_if_selection(value)
     pending = cell and not first_axis and type(flags) is ndarray and cell.pending
     if cell and pending and len(cell.row) == len(row) and pending.mask.equals(Mask(flags)):
-        if not selection.is_one_row(cell.row, row):
+        if cell.row != row and not selection.is_one_row(cell.row, row):
             return False
         value = writes.fitted(pending.values, target, pending.values.shape)
     elif value.size == 1:
@@ -122,12 +123,15 @@ def as_where(x: ndarray, axis: Any, rounds: bool) -> tuple[ndarray, Any]:
         values, flags = (_put_back(rows, cell.origin) for rows in (selection.compacted(x), chosen))
     else:
         return x, True
-    return values, primitives.reshaped(flags, (flags.size,) + (1,) * len(cell.row))
+    shape = (flags._layout.size,) + (1,) * len(cell.row)
+    return values, flags if flags._layout.shape == shape else primitives.reshaped(flags, shape)
 
 
 def _includes_rows(axis: Any, rank: int) -> bool:
     if axis is None:
         return True
+    if type(axis) is int:
+        return axis in (0, -rank)
     axes = axis if isinstance(axis, tuple | list) else (axis,)
     return any(hasattr(n, "__index__") and operator.index(n) in (0, -rank) for n in axes)
 

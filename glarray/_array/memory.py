@@ -2,11 +2,12 @@
 
 import math
 import operator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from glarray._array import convert, indexing, primitives, views, writes
+from glarray._array import convert, indexing, primitives, selection, views, writes
 from glarray._array.core import READ_ONLY, SCALAR, WRITABLE, ndarray
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import DType, as_dtype, real_dtype
@@ -159,6 +160,8 @@ def astype(x: ndarray, dtype: Any, order: str | None, casting: Any, copy: bool) 
             f"according to the rule {casting!r}"
         )
     writes.warn_if_discarding(x.dtype, dtype)
+    if dtype != x.dtype and order in ("K", "C") and selection.cell_if_selection(x):
+        return selection.mapped(partial(primitives.cast, dtype=dtype), x)
     return converted(x, dtype, order, copy)
 
 

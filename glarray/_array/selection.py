@@ -5,23 +5,29 @@ the one for its node, or the other for its shape, compacts it. So other code nee
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 from weakref import ref
 
 import numpy as np
 
 from glarray._array import primitives
 from glarray._array.core import array_of, ndarray
+from glarray._engine.backlog import backlog
+from glarray._engine.flush import compute
 from glarray._graph.dtypes import DType
 from glarray._graph.layout import CACHE_SIZE, Layout, Shape, dense, dense_strides
 from glarray._graph.node import Storage, cell_of
-from glarray._schedule.heuristics import SELECTION_DEPTH
+from glarray._schedule import heuristics
 
+_ARRAYS = (ndarray, np.ndarray)
 _NUMBERS = (int, float, complex, np.number, np.bool_)
 
 
-class Origin(NamedTuple):
+@dataclass(slots=True)
+class Origin:
     """Where the rows of a compacted selection lay."""
 
     positions: ndarray
@@ -36,7 +42,8 @@ class Mask(Protocol):
     def equals(self, other: Any) -> bool: ...
 
 
-class Pending(NamedTuple):
+@dataclass(slots=True)
+class Pending:
     """A selection that is not compacted. Nothing writes to either array."""
 
     values: ndarray
@@ -47,7 +54,7 @@ class Pending(NamedTuple):
 class Selected(Storage):
     """The cell of a selection. Its `node` is unset while it is pending."""
 
-    __slots__ = ("depth", "origin", "pending", "row")
+    __slots__ = ("__weakref__", "depth", "origin", "pending", "row")
 
     origin: Origin
 
@@ -103,9 +110,46 @@ class MetSelection(Exception):
     """Raised in place of a recipe, so that ops on other arrays need no test for selections."""
 
 
-def pending_selection(values: ndarray, mask: Mask, depth: int = 0) -> ndarray:
+class _Recent:
+    """A pending selection keeps a whole array alive, so old ones are compacted if they pile up."""
+
+    def __init__(self) -> None:
+        self._cells: list[tuple[ref[Selected], int]] = []
+        self._bytes = 0
+
+    def add(self, cell: Selected, whole: Layout) -> None:
+        nbytes = max(whole.nbytes, heuristics.LEAST_SELECTION_BYTES)
+        self._cells.append((ref(cell), nbytes))
+        self._bytes += nbytes
+        allowed = heuristics.selection_bytes(whole.device.memory_limit)
+        if self._bytes > allowed and not backlog.paused:
+            self._review(allowed // 2)
+
+    def _review(self, allowed: int) -> None:
+        seen, self._cells, self._bytes = self._cells, [], 0
+        kept, total = [], 0
+        for reference, nbytes in reversed(seen):
+            cell = reference()
+            if not cell or not (pending := cell.pending):
+                continue
+            context = pending.values.device._context
+            if total + nbytes <= allowed or len(kept) < heuristics.LATEST_SELECTIONS:
+                kept.append((reference, nbytes))
+                total += nbytes
+            elif context.reachable and not context.failure:
+                with suppress(MemoryError):  # nobody has asked for it
+                    compute([cell.node] if cell.node.inputs else [])
+        self._cells[:0] = reversed(kept)
+        self._bytes += total
+
+
+_recent = _Recent()
+
+
+def pending_selection(values: ndarray, mask: Mask, row: Shape, depth: int = 0) -> ndarray:
     layout = values._layout
-    cell = Selected(Pending(values, mask), layout.shape[mask.flags.ndim :], depth)
+    cell = Selected(Pending(values, mask), row, depth)
+    _recent.add(cell, values._storage.node.signature.result)
     array = array_of(cell, layout)
     array._layout = _PendingLayout(array, cell, layout)
     return array
@@ -115,7 +159,11 @@ def cell_if_selection(x: Any) -> Selected | None:
     """The cell of a selection, but not of a view that sees it in another way."""
     if type(x) is not ndarray or type(cell := x._storage) is not Selected:
         return None
-    return cell if isinstance(x._layout, SelectedLayout) and cell.depth <= SELECTION_DEPTH else None
+    return (
+        cell
+        if isinstance(x._layout, SelectedLayout) and cell.depth <= heuristics.SELECTION_DEPTH
+        else None
+    )
 
 
 def compacted(x: Any) -> Any:
@@ -149,16 +197,15 @@ def mapped(function: Callable[..., ndarray], *operands: Any, lazily: bool = True
 
 def _mapped(function: Callable[..., ndarray], operands: Sequence[Any], lazily: bool) -> ndarray:
     cells = list(map(cell_if_selection, operands))
-    selected = list(filter(None, cells))
-    row = max([cell.row for cell in selected], default=None)
-    if row is None or not all(map(_fits, operands, cells, [row] * len(cells))):
-        return function(*map(compacted, operands))
-    depth = 1 + max([cell.depth for cell in selected])
-    if depth > SELECTION_DEPTH:
+    row, depth = (), 0
+    for cell in filter(None, cells):
+        row, depth = max(row, cell.row), max(depth, cell.depth + 1)
+    if not 0 < depth <= heuristics.SELECTION_DEPTH or not _fit(operands, cells, row):
         return function(*map(compacted, operands))
     if lazily and (shared := _under_one_mask(operands, cells)):
-        return pending_selection(function(*shared[1]), shared[0], depth)
-    result, origin = function(*map(compacted, operands)), selected[0].origin
+        mask, values = shared
+        return pending_selection(function(*values), mask, row, depth)
+    result, origin = function(*map(compacted, operands)), next(filter(None, cells)).origin
     if result.shape[0] != origin.positions.size:  # the first had one row, which was broadcast
         return result
     cell = Selected(None, row, depth)
@@ -166,29 +213,36 @@ def _mapped(function: Callable[..., ndarray], operands: Sequence[Any], lazily: b
     return array_of(cell, _selected_layout(result.device, result.dtype, result.shape))
 
 
-def _fits(operand: Any, cell: Selected | None, row: Shape) -> bool:
-    if cell:
-        return len(cell.row) == len(row) and (cell.row == row or is_one_row(cell.row, row))
-    if isinstance(operand, _NUMBERS):
-        return True
-    return isinstance(operand, ndarray | np.ndarray) and is_one_row(operand.shape, row)
+def _fit(operands: Sequence[Any], cells: list[Selected | None], row: Shape) -> bool:
+    """Whether each operand is a selection of such rows, or the same for all of them."""
+    for operand, cell in zip(operands, cells, strict=True):
+        if cell:
+            fits = cell.row == row or (len(cell.row) == len(row) and is_one_row(cell.row, row))
+        elif isinstance(operand, _ARRAYS):
+            fits = is_one_row(operand.shape, row)
+        else:
+            fits = isinstance(operand, _NUMBERS)
+        if not fits:
+            return False
+    return True
 
 
 def _under_one_mask(
     operands: Sequence[Any], cells: list[Selected | None]
 ) -> tuple[Mask, list[Any]] | None:
     """That mask, and the operands with all of its values in place of each selection."""
-    mask, whole = None, list(operands)
-    for position, cell in enumerate(cells):
+    mask, values = None, []
+    for operand, cell in zip(operands, cells, strict=True):
         if not cell:
-            whole[position] = compacted(whole[position])
+            values.append(compacted(operand))
             continue
         pending = cell.pending
         if not pending or (mask and not mask.equals(pending.mask)):
             return None
-        mask, whole[position] = mask or pending.mask, pending.values
+        mask = mask or pending.mask
+        values.append(pending.values)
     assert mask
-    return mask, whole
+    return mask, values
 
 
 def try_update(target: ndarray, operate: Callable[[], ndarray]) -> bool:

@@ -64,7 +64,7 @@ def reduction(
         if initial is None and REDUCERS[name].identity is None:
             raise ValueError(f"{name} has no identity, so `where` needs `initial` too")
         mask = views.broadcast(as_mask(where, x.device), x.shape)
-        x = maps.where(mask, primitives.cast(x, dtype), dtype.type(identity_of(name, dtype)))
+        x = maps.where(mask, as_type(x, dtype), dtype.type(identity_of(name, dtype)))
     start = None if initial is None else as_initial(initial, x.device, dtype)
     if dtype == FLOAT16 and name in ("sum", "prod"):  # NumPy accumulates in float32 too
         start = None if start is None else primitives.cast(start, FLOAT32)

@@ -122,6 +122,11 @@ EXPANSION_BYTES = 1 << 20
 _EXPANSION_COST = 160
 
 
+def selection_bytes(memory_limit: int | None) -> int:
+    """How much the arrays behind pending selections may add up to."""
+    return PINNED_BYTES if memory_limit is None else min(PINNED_BYTES, memory_limit // 4)
+
+
 def gains_from_a_plan(size: int, nodes: int, updates: int) -> bool:
     """Small work gains by fewer launches, and an update keeps its own in any plan."""
     return size >= _DEVICE_BOUND_SIZE or nodes >= _FEWEST_PLANNED_NODES * (1 + 2 * updates)
@@ -286,5 +291,9 @@ COMPACTION_TILES = 8
 COMPACTION_GROUPS = 1024
 # A chain of more elementwise ops than this is worth the wait to run on the selected rows alone.
 SELECTION_DEPTH = 32
+# So many selections stay pending whatever they keep alive, which is enough for most expressions.
+LATEST_SELECTIONS = 4
+# Each counts as at least this much, which bounds their number too.
+LEAST_SELECTION_BYTES = 16 << 10
 # How much of its expression a mask remembers, to be known when it is computed again.
 MASK_EXPRESSION_NODES = 24

@@ -293,7 +293,9 @@ def count_nonzero(a: ArrayLike, axis: Axes | None = None, *, keepdims: bool = Fa
     >>> print(np.count_nonzero(np.array([0, 3, 5])))
     2
     """
-    return reduction("sum", primitives.cast(convert.as_array(a), BOOL), axis, INT64, None, keepdims)
+    return reduction(
+        "sum", convert.as_array(a).astype(BOOL, copy=False), axis, INT64, None, keepdims
+    )
 
 
 def searchsorted(

@@ -10,9 +10,9 @@ import numpy as np
 from glarray._array import convert, maps, masks, primitives, views
 from glarray._array.core import ndarray
 from glarray._array.primitives import as_type
-from glarray._array.reductions import anywhere
+from glarray._array.reductions import anywhere, reduce
 from glarray._array.selection import Selected
-from glarray._graph.dtypes import FLOAT16, FLOAT32, DType, as_dtype, real_dtype
+from glarray._graph.dtypes import FLOAT16, FLOAT32, INT64, DType, as_dtype, real_dtype
 from glarray._graph.layout import Shape
 from glarray._routines.arguments import (
     ArrayLike,
@@ -24,7 +24,7 @@ from glarray._routines.arguments import (
     delivered,
 )
 from glarray._routines.mathematics.sums import sum as total
-from glarray._routines.reducing import reduction, where_not_nan
+from glarray._routines.reducing import reduction, where_not_nan, with_kept_axes
 from glarray._routines.sorting.searching import count_nonzero
 
 
@@ -39,12 +39,16 @@ def _mean_dtypes(x: ndarray, dtype: DTypeLike) -> tuple[DType, DType]:
 
 
 def _count(x: ndarray, axes: Shape, keepdims: bool, where: ArrayLike) -> Any:
-    """The elements behind each result: a float, or an array if they are chosen by a mask."""
+    """The elements behind each result: a float, or with a mask an array that broadcasts to it."""
     if where is True:
         return float(math.prod(map(x.shape.__getitem__, axes)))
-    return count_nonzero(
-        views.broadcast(as_mask(where, x.device), x.shape), axes, keepdims=keepdims
-    )
+    mask, shape = as_mask(where, x.device), x.shape
+    # Where the mask is the same for all results along an axis, it is counted for one.
+    given = (1,) * (len(shape) - mask.ndim) + mask.shape
+    needed = tuple([n if axis in axes or given[axis] != 1 else 1 for axis, n in enumerate(shape)])
+    mask = mask if mask.shape == needed else views.broadcast(mask, needed)
+    count = reduce("sum", mask, axes, INT64)
+    return with_kept_axes(count, mask, axes) if keepdims else count
 
 
 def _divided(total: ndarray, count: Any, dtype: DType, correction: float = 0.0) -> ndarray:
@@ -54,7 +58,8 @@ def _divided(total: ndarray, count: Any, dtype: DType, correction: float = 0.0) 
         count = builtins.max(count - correction, 0.0)
     else:
         real = real_dtype(total.dtype) if total.dtype.kind in "fc" else total.device._float
-        count = maps.binary("maximum", primitives.cast(count, real) - correction, 0.0)
+        count = primitives.cast(count, real)
+        count = maps.binary("maximum", count - correction, 0.0) if correction else count
     return as_type(total / count, dtype)
 
 
@@ -287,8 +292,9 @@ def var(
     else:
         squares = deviations * deviations
     total = reduction("sum", squares, axis, real_dtype(work), None, keepdims, None, where)
-    if where is not True:
-        count = primitives.reshaped(count, total.shape)
+    if where is not True and not keepdims:
+        kept = tuple(n for axis, n in enumerate(count.shape) if axis not in axes)
+        count = primitives.reshaped(count, kept)
     result = result if dtype is not None else real_dtype(result)
     return delivered(_divided(total, count, result, ddof), out, "unsafe")
 
