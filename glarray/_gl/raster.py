@@ -132,6 +132,8 @@ class RasterContext(Context):
     ) -> Iterator[Command]:
         """A point covers a whole texel, so each of its four words gets a pass of its own."""
         functions = self._functions
+        if self.software:  # llvmpipe's vertex stage reads a texture while it is still being drawn
+            yield (functions.Finish,)
         yield functions.Viewport, 0, 0, width, height
         yield program.set_uniform("viewport", width, height)
         for word in range(4):
