@@ -102,7 +102,10 @@ def _by_tiles(mask: ndarray, count: int | None) -> tuple[ndarray, int]:
         positions = _launch(flags, length=size + 1, groups=1)
         compute([positions._storage.node])
         last = views.view(positions, dense(mask.device, INT32, ()), size)
-        return positions, host.read_back(last) if count is None else count
+        count = host.read_back(last) if count is None else count
+        if heuristics.worth_trimming(count, size):
+            positions = primitives.copied(views.sliced(positions, 0, 0, count))
+        return positions, count
     groups = min(-(-size // _TILE), heuristics.COMPACTION_GROUPS)
     counts = _launch(flags, length=groups, groups=groups)
     count = sum(host.read_back(counts)) if count is None else count

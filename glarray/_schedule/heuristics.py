@@ -122,6 +122,11 @@ EXPANSION_BYTES = 1 << 20
 _EXPANSION_COST = 160
 
 
+def worth_trimming(count: int, room: int) -> bool:
+    """Whether to copy a few positions out of a long array, which a selection would keep alive."""
+    return room > 4096 and 8 * count < room
+
+
 def selection_bytes(memory_limit: int | None) -> int:
     """How much the arrays behind pending selections may add up to."""
     return PINNED_BYTES if memory_limit is None else min(PINNED_BYTES, memory_limit // 4)
