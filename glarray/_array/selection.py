@@ -127,7 +127,8 @@ class _Recent:
 
     def _review(self, allowed: int) -> None:
         seen, self._cells, self._bytes = self._cells, [], 0
-        kept, total = [], 0
+        kept: list[tuple[ref[Selected], int]] = []
+        total = 0
         for reference, nbytes in reversed(seen):
             cell = reference()
             if not cell or not (pending := cell.pending):
@@ -197,7 +198,8 @@ def mapped(function: Callable[..., ndarray], *operands: Any, lazily: bool = True
 
 def _mapped(function: Callable[..., ndarray], operands: Sequence[Any], lazily: bool) -> ndarray:
     cells = list(map(cell_if_selection, operands))
-    row, depth = (), 0
+    row: Shape = ()
+    depth = 0
     for cell in filter(None, cells):
         row, depth = max(row, cell.row), max(depth, cell.depth + 1)
     if not 0 < depth <= heuristics.SELECTION_DEPTH or not _fit(operands, cells, row):
