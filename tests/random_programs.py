@@ -293,7 +293,8 @@ class _Writer:
             [
                 f"read({scalar})",
                 f"read({a}); read({b}); read({scalar})",
-                self.bind(f"{x} + {scalar}", f"{x}[{position}]", f"{x}[{position} :]"),
+                self.bind(f"{x} + {scalar}"),
+                self.bind(f"{x}[{position}]", f"{x}[{position} :]", fresh=False),
             ]
         )
 
