@@ -5,6 +5,7 @@ import pytest
 
 import glarray as gl
 from glarray._engine import flush
+from glarray._routines.heuristics import PANEL_WIDTH
 from glarray._routines.linalg.factorizations import jacobi, loops, panels
 from glarray._routines.linalg.factorizations.elimination import eliminate
 from glarray._schedule import heuristics
@@ -189,7 +190,7 @@ def test_custom_elimination_has_the_portable_bits(dtype, count, n, sides, device
 
 @pytest.mark.compute
 def test_custom_qr_of_the_longest_columns_stays_within_the_loop_limit():
-    a = sample((panels._MOST_ROWS, 2 * panels.WIDTH), "f4")
+    a = sample((panels._MOST_ROWS, 2 * PANEL_WIDTH), "f4")
     want = np.linalg.qr(a, "r")
     assert_same(gl.linalg.qr(a, "r"), want, atol=1e-6 * abs(want).max())
 
