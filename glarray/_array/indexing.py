@@ -18,6 +18,7 @@ from glarray._array import (
 )
 from glarray._array.core import SCALAR, ndarray
 from glarray._array.keys import Key, Picker, check_bounds, parse, sliced
+from glarray._engine import known
 from glarray._graph import layout as layouts
 from glarray._graph.dtypes import BOOL, INT32
 from glarray._graph.layout import Layout
@@ -171,7 +172,7 @@ def _pick(key: Key, find_repeats: bool = False) -> _Picked:
         for picker, positions, size in zip(key.pickers, found, sizes, strict=True)
     )
 
-    offsets: Any = 0
+    terms: list[ndarray] = []
     ranks: Any = 0
     for picker, positions, size, least in zip(key.pickers, found, sizes, lowest, strict=True):
         if isinstance(positions, ndarray):
@@ -183,8 +184,10 @@ def _pick(key: Key, find_repeats: bool = False) -> _Picked:
         run = slice(picker.axes.start, picker.axes.stop)
         runs = list(zip(*layouts.collapse(extents[run], strides[run]), strict=True)) or [(1, 0)]
         for extent, stride in reversed(runs[1:]):
-            flat, offsets = flat // extent, offsets + flat % extent * stride
-        offsets = offsets + flat * runs[0][1]
+            terms.append(flat % extent * stride)
+            flat = flat // extent
+        terms.append(flat if runs[0][1] == 1 else flat * runs[0][1])
+    offsets = sum(terms[1:], terms[0])
 
     picked = {axis for picker in key.pickers for axis in picker.axes}
     kept = [(extents[axis], strides[axis]) for axis in range(view.ndim) if axis not in picked]
@@ -223,5 +226,7 @@ def _is_distinct(picker: Picker, positions: Any, size: int) -> bool:
     if picker.index.dtype == BOOL or positions.size <= 1:
         return True
     if isinstance(positions, ndarray):
-        return False
-    return bool(np.unique(positions.astype(np.intp) % max(size, 1)).size == positions.size)
+        positions = known.elements(positions._storage.node, positions._layout, positions._offset)
+    return positions is not None and bool(
+        np.unique(positions.astype(np.intp) % max(size, 1)).size == positions.size
+    )

@@ -190,3 +190,16 @@ def test_a_users_kernel_outdates_what_is_known():
         assert (x.tolist(), int(last)) == ([0, 2, 4, 6], 3)
         with pytest.raises(IndexError):
             table[x]
+
+
+def test_a_write_at_known_distinct_indices_looks_for_no_repeats():
+    def dispatches(rows):
+        x, columns, values = gl.zeros((6, 4)), [1, 1, 3, 0, 2, 2], np.arange(6.0)
+        want = np.zeros((6, 4))
+        want[gl.asnumpy(rows), columns] = values
+        before = gl.stats()
+        x[rows, gl.asarray(columns)] = gl.asarray(values)
+        assert_same(x, want)
+        return (gl.stats() - before).dispatches
+
+    assert dispatches(gl.arange(6)) < dispatches(gl.asarray([0, -6, 2, 3, 4, 4]))
