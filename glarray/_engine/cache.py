@@ -21,7 +21,11 @@ _uses = itertools.count()
 
 
 class Sightings:
-    """How often work that has no plan has come, by a hash of it."""
+    """How often work that has no plan has come, by a hash of it.
+
+    It holds no more graphs than there is room for plans. A longer round of them would evict each
+    plan before its next use, so it must never earn any.
+    """
 
     def __init__(self) -> None:
         self._counts: dict[int, int] = {}
@@ -29,7 +33,7 @@ class Sightings:
 
     def add(self, digest: int) -> tuple[int, bool]:
         """How often it has come before, and whether it was also the last to come."""
-        if len(self._counts) >= heuristics.REMEMBERED_GRAPHS:
+        if len(self._counts) >= heuristics.CACHED_PLANS:
             self._counts.clear()
         before, again = self._counts.get(digest, 0), digest == self.latest
         self._counts[digest], self.latest = before + 1, digest

@@ -20,8 +20,8 @@ ANCHOR_LENGTH = 8
 # A plan of a full backlog holds about a megabyte of the host's memory.
 CACHED_PLANS = 256
 
-# A remembered graph is two integers, and a direct kernel a few kilobytes of text.
-REMEMBERED_GRAPHS = CACHED_DIRECT_KERNELS = 4096
+# A direct kernel is a few kilobytes of text.
+CACHED_DIRECT_KERNELS = 4096
 
 # From this many elements on, what a plan saves in memory and traffic pays for it at once.
 PLANNED_SIZE = 1 << 24

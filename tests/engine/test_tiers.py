@@ -100,6 +100,21 @@ def test_work_that_keeps_coming_is_planned_once():
     assert last.dispatches == 1 < first.dispatches
 
 
+@pytest.mark.parametrize(("lengths", "plans"), [(3, 3), (6, 0)])
+def test_a_round_of_more_graphs_than_the_cache_holds_is_never_planned(lengths, plans, monkeypatch):
+    monkeypatch.setattr(heuristics, "CACHED_PLANS", 4)
+    x = gl.asarray(sample(100, "int32"))
+
+    def rounds():
+        for k in list(range(2, 2 + lengths)) * 14:
+            y = x[:k]
+            for _ in range(10):
+                y = y * y + 1
+            gl.evaluate(y)
+
+    assert spent(rounds).plans == plans
+
+
 def test_a_warm_loop_compiles_nothing_for_another_number_of_steps():
     def run(steps):
         x, v = (gl.asarray(sample(100, "float32", seed)) for seed in (0, 1))
