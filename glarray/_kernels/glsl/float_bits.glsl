@@ -56,10 +56,11 @@ bool isfinite_f64(double x) { return (unpackDouble2x32(x).y & 0x7FF00000u) != 0x
 // @needs add_u64 subtract_u64 less_u64
 // The number after `a` towards `b`. All three are aligned to the top of 64 bits, whatever the type.
 uvec2 neighbour_bits(uvec2 a, uvec2 b, uvec2 last_place) {
-    const uvec2 SIGN = uvec2(0u, 0x80000000u);
-    if (a == b || ((a | b) & ~SIGN) == uvec2(0u)) return b;
-    if ((a & ~SIGN) == uvec2(0u)) return b & SIGN | last_place;
-    bool outwards = (a & SIGN) == (b & SIGN) && less_u64(a, b);
+    // With a constant mask LLVM would compare the float with zero, which flushes a subnormal.
+    uvec2 sign_bit = uvec2(0u, 0x80000000u | OPAQUE_ZERO);
+    if (a == b || ((a | b) & ~sign_bit) == uvec2(0u)) return b;
+    if ((a & ~sign_bit) == uvec2(0u)) return b & sign_bit | last_place;
+    bool outwards = (a & sign_bit) == (b & sign_bit) && less_u64(a, b);
     return outwards ? add_u64(a, last_place) : subtract_u64(a, last_place);
 }
 
@@ -102,17 +103,18 @@ $T binade_$t(int exponent) {
 }
 
 // @routine to_significand_$t for f32 f64
-// @needs float_format_$t binade_$t abs_$t top_word_$t with_top_word_$t
+// @needs float_format_$t abs_$t top_word_$t with_top_word_$t
 // Writes the magnitude of a finite, nonzero `x` as a number in [1, 2) times 2^exponent. The
-// built-in frexp is wrong for subnormals.
+// built-in frexp is wrong for subnormals. No arithmetic is done on one, since a driver that
+// flushes it there may still have found it nonzero.
 $T to_significand_$t($T x, out int exponent) {
-    const uint ONE = 1u << TOP_FRACTION_BITS_$t;
+    const uint ONE = 1u << TOP_FRACTION_BITS_$t, UNIT = uint(EXPONENT_BIAS_$t) * ONE;
     precise $T size = abs_$t(x);
-    int lift = top_word_$t(size) < ONE ? FRACTION_BITS_$t : 0;
-    size *= binade_$t(lift);
+    bool subnormal = top_word_$t(size) < ONE;
+    size = subnormal ? with_top_word_$t(size, top_word_$t(size) + UNIT) - 1.0$F : size;
     uint word = top_word_$t(size);
-    exponent = int(word / ONE) - EXPONENT_BIAS_$t - lift;
-    return with_top_word_$t(size, word % ONE + uint(EXPONENT_BIAS_$t) * ONE);
+    exponent = int(word / ONE) - EXPONENT_BIAS_$t - (subnormal ? EXPONENT_BIAS_$t - 1 : 0);
+    return with_top_word_$t(size, word % ONE + UNIT);
 }
 
 // @routine from_significand_$t for f32 f64
