@@ -139,7 +139,10 @@ class Pool:
             return
         for capacity, bucket in sorted(self._buckets.items(), key=lambda item: item[1].last_use):
             while bucket.idle and (nbytes > most_bytes or count > most_buffers):
-                bucket.idle.pop().release()
+                gl = bucket.idle.pop()
+                # Its finalizer swallows a Ctrl-C, so it must run now and not in a later collection.
+                gl.extra = None
+                gl.release()
                 bucket.count -= 1
                 self._held -= capacity
                 nbytes, count = nbytes - capacity, count - 1

@@ -1,5 +1,6 @@
 """Signal handlers that raise or call glarray, at every point of a call."""
 
+import gc
 import itertools
 import random
 import signal
@@ -237,3 +238,21 @@ use()
 @pytest.mark.parametrize("arguments", ["raises 3000 3000", "uses 3000"])
 def test_a_handler_while_the_device_opens(arguments):
     subprocess.run([sys.executable, "-c", FIRST_USE, *arguments.split()], check=True, timeout=100)
+
+
+def test_no_finalizer_of_moderngl_is_left_to_the_collector():
+    """They are written in Python, so an exception that a handler raised in one would be lost."""
+    context = gl.empty(0).device._context
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        assert_same(updated(gl), updated(np))
+        with lock:
+            context.pool.clear()
+            context.programs.clear()
+        gc.collect()
+        left = [x for x in gc.garbage if type(x).__module__ == "moderngl" and hasattr(x, "__del__")]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert not left
