@@ -2,7 +2,7 @@
 
 import pytest
 
-from glarray._engine import trace
+from glarray._engine import direct
 from glarray._schedule import lower
 from tests import fuzz
 
@@ -24,11 +24,11 @@ def seeds_for(planned):
     ("rule", "seeds"),
     [
         ((lower._Lowering, "_protected", lambda self: frozenset()), seeds_for(planned=True)),
-        ((trace.Load, "is_safe_from", lambda *_: True), seeds_for(planned=False)),
+        ((direct.Direct, "_is_last_use", lambda *_: True), seeds_for(planned=False)),
     ],
     ids=["planned", "direct"],
 )
-def test_dropping_the_overlap_rule_is_caught(rule, seeds, monkeypatch):
+def test_dropping_a_rule_for_writing_in_place_is_caught(rule, seeds, monkeypatch):
     monkeypatch.setattr(*rule)
     reports = (fuzz.failure_of(seed)[1] for seed in seeds)
     report = next(report for report in reports if "Arrays are not equal" in report)
