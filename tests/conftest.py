@@ -42,6 +42,9 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.line(f"glarray on {device}")
 
 
+_USUAL_PLANNED_SIZE = heuristics.PLANNED_SIZE
+
+
 def pytest_addoption(parser):
     parser.addoption("--planned", action="store_true", help="plan all work, however small")
 
@@ -139,6 +142,12 @@ def hide_traits(device, altered):
 def planned(altered):
     """Even small work that comes once goes through the scheduler."""
     altered(heuristics, "PLANNED_SIZE", 0)
+
+
+@pytest.fixture
+def usual_tiers(altered):
+    """For tests that count plans, whatever `--planned` says."""
+    altered(heuristics, "PLANNED_SIZE", _USUAL_PLANNED_SIZE)
 
 
 @pytest.fixture(params=["direct", "planned"])

@@ -244,6 +244,7 @@ def test_selections_that_pile_up_let_go_of_their_arrays(monkeypatch):
     assert_same(gl.concat(found), np.concat([np.arange(k) + 1 for k in range(40)]))
 
 
+@pytest.mark.usefixtures("usual_tiers")
 def test_a_shrinking_mask_plans_and_compiles_nothing():
     def shrink(x):
         while len(x) > 100:

@@ -76,6 +76,7 @@ def test_a_loop_of_updates(count):
 
 
 @sizes(700, 10_000)
+@pytest.mark.usefixtures("usual_tiers")
 def test_ever_new_shapes(count):
     host = sample(count + 100, "int32")
     lengths = np.random.default_rng(0).permutation(count).reshape(ROUNDS, -1) + 100

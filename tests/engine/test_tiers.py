@@ -11,8 +11,7 @@ from tests.support import assert_same, check, sample
 
 
 @pytest.fixture(autouse=True)
-def _nothing_remembered(monkeypatch):
-    monkeypatch.setattr(heuristics, "PLANNED_SIZE", 1 << 24)  # whatever `--planned` says
+def _nothing_remembered(usual_tiers):
     flush.flush()
     forget()
 

@@ -153,6 +153,7 @@ def joining_the_matrices_of_one_array(np):
 
 
 @pytest.mark.parametrize(("case", "most"), CASES)
+@pytest.mark.usefixtures("usual_tiers")
 def test_a_loop_stays_within_its_budget(case, most):
     ours, theirs = case(gl), case(numpy)
     for _ in range(2):
