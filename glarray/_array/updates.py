@@ -46,8 +46,7 @@ def _overwritten(target: ndarray, value: ndarray) -> Node:
         )._storage.node
     if not full.device._context.limits.cooperative:
         return _gathered_back(target, None, value)
-    if new is old:
-        value = primitives.copied(value)  # which the engine can materialize if the two overlap
+    value = _apart(value, target)
     signature = signature_of(UPDATE, full, (target._layout, value._layout))
     offsets = (target._offset, value._offset) if target._offset or value._offset else ()
     # The earlier updates go first, since the arrays that they were made from are gone by now.
@@ -79,7 +78,7 @@ def _as_overlay(
 
 
 def _apart(value: ndarray, target: ndarray) -> ndarray:
-    """The value as a node of its own, which the scheduler can store if the two overlap."""
+    """The value as a node of its own, which the engine can materialize if the two overlap."""
     return primitives.copied(value) if value._storage.node is target._storage.node else value
 
 
