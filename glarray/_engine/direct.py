@@ -34,7 +34,7 @@ from glarray._graph.ops import (
 from glarray._graph.spec import KernelSpec
 from glarray._kernels.shader import render
 from glarray._schedule import heuristics
-from glarray._schedule.direct import lower_direct, pack
+from glarray._schedule.direct import CUSTOM, Pattern, lower_direct, pack
 
 _INPUTS = attrgetter("inputs")
 
@@ -63,7 +63,7 @@ class Direct:
         self._context = device._context
         self._plan = plan
         self._compute = compute
-        self._waiting: dict[Node, int] = {}
+        self._waiting: dict[Node, float] = {}
         """Nodes to inline, each with the size of its tree's code."""
         self._live: set[Node] = set()
         """Those of them that are inlined in every use and stay pending: cheap, vast broadcasts."""
@@ -76,15 +76,13 @@ class Direct:
         while nodes:
             node, inline = nodes.pop(), single_use.pop()
             signature, inputs = node.signature, node.inputs
-            may_wait = inline or signature.result.nbytes >= heuristics.EXPANSION_BYTES
-            if may_wait and inputs and type(signature.op) is not CustomKernel:
-                pattern = signature.pattern or pattern_of(signature)
-                size = pattern.size
+            if inputs and (inline or signature.result.nbytes >= heuristics.EXPANSION_BYTES):
+                size = (signature.pattern or pattern_of(signature)).size
                 for source in inputs:
                     if source in waiting:
                         size += waiting[source]
                 del source, inputs
-                if size <= longest and not pattern.writes:
+                if size <= longest:
                     if inline:
                         waiting[node] = size
                         continue
@@ -126,12 +124,16 @@ class Direct:
     def _materialize(self, node: Node) -> None:
         while node.inputs:
             signature = node.signature
-            if type(signature.op) is CustomKernel:
-                self._custom(node, signature.op)
-            elif (signature.pattern or pattern_of(signature)).writes:
-                self._write(node)
+            pattern = signature.pattern or pattern_of(signature)
+            if pattern.writes:
+                self._write(node, pattern)
+            elif pattern is CUSTOM:
+                self._custom(node)
             else:
-                trace, result = Trace(node, self._waiting, self._in_memory), signature.result
+                trace, result = (
+                    Trace(node, pattern, self._waiting, self._in_memory),
+                    signature.result,
+                )
                 large = result.nbytes > heuristics.DEAR_COPY_BYTES
                 buffer = self._dying_buffer(trace, result) if large else None
                 self._launch(node, trace, result, buffer)
@@ -174,11 +176,11 @@ class Direct:
             return references_to_first(held) == 1
         return self._live.isdisjoint(trace.nodes) and references_to_first(held) == loads + 2
 
-    def _write(self, node: Node) -> None:
+    def _write(self, node: Node, pattern: Pattern) -> None:
         signature, inputs, offsets = node.signature, node.inputs, node.offsets
         if inputs and inputs[0].inputs:
             self._in_memory(inputs[0])
-        trace = Trace(node, self._waiting, self._in_memory)
+        trace = Trace(node, pattern, self._waiting, self._in_memory)
         if not inputs:
             return
         loads = inputs[0] in trace.arrays and trace.key.count(trace.arrays[inputs[0]])
@@ -187,6 +189,7 @@ class Direct:
             if signature.op is not UPDATE or not are_safe_from(
                 trace.loads_of(inputs[0]), target, at
             ):
+                del trace  # or its nodes would count as live
                 return self._separate(node, 1)
         if inputs[0].signature.op is MATERIALIZED and self._is_last_use(trace, inputs, loads):
             self._launch(node, trace, signature.result, inputs[0].buffer)
@@ -220,11 +223,15 @@ class Direct:
         self._materialize(copy)
         return copy.buffer
 
-    def _custom(self, node: Node, op: CustomKernel) -> None:
-        spec, result, inputs = op.spec, node.signature.result, node.inputs
-        offsets = (node.offsets or (0,) * len(inputs))[spec.updates :]
-        if op.cost * self._device._slowness > heuristics.LONGEST_DISPATCH / 4 or not inputs:
+    def _custom(self, node: Node) -> None:
+        signature, inputs, offsets = node.signature, node.inputs, node.offsets
+        op, result = signature.op, signature.result
+        if type(op) is not CustomKernel:  # a signal handler has computed it
+            return
+        if op.cost * self._device._slowness > heuristics.LONGEST_DISPATCH / 4:
             return self._plan(node)
+        spec = op.spec
+        offsets = (offsets or (0,) * len(inputs))[spec.updates :]
         arrays, buffer = list(map(self._in_memory, inputs[spec.updates :])), None
         if spec.updates:
             if inputs[0].inputs:
@@ -233,7 +240,7 @@ class Direct:
             buffer = inputs[0].buffer if alone else self._copied(inputs[0])
         key = self._device, spec
         source = direct_sources.get(key) or self._render(key, spec)
-        parameters = pack([0, 0, op.groups, *offsets, *op.parameters])
+        parameters = pack((0, 0, op.groups, *offsets)) + signature.words
         bound = [(array.buffer, array.signature.result.padded_bytes) for array in arrays]
         self._queue(node, (node,), source, parameters, bound, result, buffer, op.groups, op.groups)
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Container
 from typing import Any, TypeAlias
 
 from glarray._graph.layout import Layout
-from glarray._graph.liveness import references_to_first
+from glarray._graph.liveness import ONE_EDGE_AND_A_VARIABLE, count_references
 from glarray._graph.node import Node
-from glarray._graph.ops import CONSTANT, IOTA, MATERIALIZED, CustomKernel, OpSignature
+from glarray._graph.ops import CONSTANT, IOTA, MATERIALIZED, OpSignature
 from glarray._schedule import heuristics
 from glarray._schedule.direct import COUNT, INLINE, INLINE_VIEW, SCALAR, Pattern, describe
 
@@ -48,7 +48,7 @@ class Trace:
 
     __slots__ = (
         "_in_memory",
-        "_size",
+        "_room",
         "_waiting",
         "arrays",
         "key",
@@ -59,11 +59,15 @@ class Trace:
     )
 
     def __init__(
-        self, root: Node, waiting: Container[Node], in_memory: Callable[[Node], Node]
+        self,
+        root: Node,
+        pattern: Pattern,
+        waiting: Container[Node],
+        in_memory: Callable[[Node], Node],
     ) -> None:
         self._waiting = waiting
         self._in_memory = in_memory
-        self._size = 0
+        self._room = heuristics.DIRECT_KERNEL_SIZE
         self.key: list[Any] = []
         self.numbers = [0, 0]
         """The parameters up to the last offset."""
@@ -74,14 +78,14 @@ class Trace:
         """Those that it computes, the root first, and whether each is in step with the kernel."""
         self.threads = 0
         """The invocations for each position if it holds a reduction, and else 0."""
-        self._visit(root, True, False)
+        self._visit(root, pattern, True, False)
 
-    def _visit(self, node: Node, in_step: bool, in_loop: bool) -> None:
+    def _visit(self, node: Node, pattern: Pattern, in_step: bool, in_loop: bool) -> None:
         signature, inputs, offsets = node.signature, node.inputs, node.offsets
         self.nodes[node] = in_step and node not in self.nodes
         if not inputs:  # a signal handler has computed it, which the caller will see
             return
-        pattern, key = signature.pattern or pattern_of(signature), self.key
+        key = self.key
         key.append(pattern)
         self.numbers += offsets or pattern.no_offsets
         self.words += signature.words
@@ -97,18 +101,8 @@ class Trace:
                 layout, result = signature.operands[number], given.result
                 if not is_view or layout.dtype is not result.dtype:
                     pass  # it has to be in memory
-                elif not source.inputs:
-                    if given.op is CONSTANT:
-                        key.append(SCALAR)
-                        self.words += source.bits
-                        continue
-                    if given.op is IOTA:
-                        key.append(COUNT)
-                        continue
-                elif source in self._waiting or (
-                    # Three references are this edge, the variable and the tuple.
-                    references_to_first((source,)) == 3 and self._has_room_for(given)
-                ):
+                elif source.inputs:
+                    inner = given.pattern or pattern_of(given)
                     if layout is result:
                         how, follows = INLINE, in_step and keeps_step
                     else:
@@ -118,23 +112,29 @@ class Trace:
                     # A kernel has one reduction, and a loop in it could pass the driver's cap.
                     if (
                         (follows and not self.threads)
-                        if given.pattern.reduces
-                        else not (in_loop and given.pattern.loops)
+                        if inner.reduces
+                        else not (in_loop and inner.loops)
+                    ) and (
+                        source in self._waiting
+                        or (
+                            count_references(inputs[position]) == ONE_EDGE_AND_A_VARIABLE
+                            and inner.size <= self._room
+                            and given.size < heuristics.PLANNED_SIZE
+                        )
                     ):
+                        self._room -= inner.size
                         key.append(how)
-                        self._visit(source, follows, in_loop)
+                        self._visit(source, inner, follows, in_loop)
                         continue
+                elif given.op is CONSTANT:
+                    key.append(SCALAR)
+                    self.words += source.bits
+                    continue
+                elif given.op is IOTA:
+                    key.append(COUNT)
+                    continue
                 source = self._in_memory(source)
-            if source not in (arrays := self.arrays):
-                arrays[source] = len(arrays)
-            key.append(arrays[source])
-
-    def _has_room_for(self, signature: OpSignature) -> bool:
-        if type(signature.op) is CustomKernel or signature.size >= heuristics.PLANNED_SIZE:
-            return False
-        pattern = signature.pattern or pattern_of(signature)
-        self._size += pattern.size
-        return self._size <= heuristics.DIRECT_KERNEL_SIZE and not pattern.writes
+            key.append(self.arrays.setdefault(source, len(self.arrays)))
 
     def loads_of(self, array: Node) -> list[Load]:
         """One for each edge that reads it."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache, partial
+from operator import attrgetter, mul
 from typing import Any
 
 from glarray._gl.counters import counters
@@ -12,6 +13,7 @@ _SMALLEST = 256
 _COARSEST_STEP = 32 << 20
 _SLACK_BYTES = 64 << 20
 _MAX_IDLE_BUFFERS = 4096
+_IDLE = attrgetter("idle")
 
 
 class Buffer:
@@ -57,15 +59,19 @@ class Pool:
 
     @property
     def bytes_pooled(self) -> int:
-        return sum(size * len(bucket.idle) for size, bucket in self._buckets.copy().items())
+        buckets = self._buckets.copy()
+        return sum(map(mul, buckets, map(len, map(_IDLE, buckets.values()))))
 
     @property
     def bytes_in_use(self) -> int:
         return self._held - self.bytes_pooled
 
     def acquire(self, nbytes: int) -> Buffer:
-        capacity, buffer = self._capacity_for(nbytes), Buffer()
-        bucket = self._buckets[capacity]
+        """Buffers fit exactly until a larger size of their class turns up, and then fit all."""
+        size_class = _size_class(nbytes)
+        if (capacity := self._capacities.setdefault(size_class, nbytes)) < nbytes:
+            capacity = self._capacities[size_class] = size_class
+        bucket, buffer = self._buckets[capacity], Buffer()
         while not bucket.idle:
             bucket = self._exclusively(self._allocate, capacity)
         # Nothing is called from here on, so no signal handler sees half of a loan.
@@ -94,14 +100,6 @@ class Pool:
         if not 0 <= growth <= allowance:
             self._baseline = in_use
         return allowance if growth > allowance else 0
-
-    def _capacity_for(self, nbytes: int) -> int:
-        """Buffers fit exactly until a larger size of their class turns up, and then fit all."""
-        size_class = _size_class(nbytes)
-        capacity = self._capacities.setdefault(size_class, nbytes)
-        if capacity < nbytes:
-            capacity = self._capacities[size_class] = size_class
-        return capacity
 
     def _allocate(self, capacity: int) -> _Bucket:
         """Add an idle buffer."""

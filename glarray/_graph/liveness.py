@@ -16,6 +16,10 @@ LISTED = next(map(getrefcount, [Node()]))
 """The count of an object that one list holds, and nothing else."""
 _PASSED = LISTED - 1  # the reference that a call holds to its argument
 
+count_references = getrefcount
+ONE_EDGE_AND_A_VARIABLE = 2 + _PASSED
+"""What `count_references(inputs[n])` gives, where a call of a function here would be too dear."""
+
 
 def are_live(nodes: list[Node], explained: Iterable[int]) -> bytes:
     """For each node, whether its count is above the one explained: `LISTED` plus known edges."""

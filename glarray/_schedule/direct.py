@@ -19,7 +19,17 @@ from glarray._graph.dtypes import BOOL, INTP, UINT32, DType, words_of
 from glarray._graph.functions import REDUCERS, identity_of
 from glarray._graph.layout import CACHE_SIZE, Shape
 from glarray._graph.limits import Limits
-from glarray._graph.ops import Gather, Map, OpSignature, Overlay, Reduce, Roll, Scatter, Update
+from glarray._graph.ops import (
+    CustomKernel,
+    Gather,
+    Map,
+    OpSignature,
+    Overlay,
+    Reduce,
+    Roll,
+    Scatter,
+    Update,
+)
 from glarray._graph.spec import KernelSpec, Parameter, Value
 from glarray._schedule import heuristics
 from glarray._schedule.addressing import Builder
@@ -58,16 +68,21 @@ class Pattern:
         ][self.writes :]
         """For each input that it reads: its position; its operand's number; whether that view says
         where it is read; and whether that is at the node's own positions."""
-        self.size = heuristics.DIRECT_OPERAND_SIZE * len(self.operands)
+        self.size: float = heuristics.DIRECT_OPERAND_SIZE * len(self.operands)
         self.size += op.code_size if isinstance(op, Map) else 2 * heuristics.DIRECT_OPERAND_SIZE
+        if self.writes or op is CustomKernel:  # which no other kernel has room for
+            self.size = math.inf
 
 
 _pattern = lru_cache(CACHE_SIZE)(Pattern)
+CUSTOM = Pattern(CustomKernel, None, UINT32, 0)
 
 
 def describe(signature: OpSignature) -> tuple[Pattern, bytes]:
     """Its words are the divisors of its shape, every operand's strides, and those of its op."""
     op, result = signature.op, signature.result
+    if type(op) is CustomKernel:
+        return CUSTOM, pack(op.parameters)
     kind: Any = op
     if type(op) is Update or type(op) is Scatter:
         result = signature.operands[0]
