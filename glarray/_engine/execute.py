@@ -65,6 +65,8 @@ class Executable:
         structure, positions = snapshot.structure()
         self.plan = plan = schedule(structure, self._context.limits)
         self.last_use = 0
+        self.size = max(signature.size for signature, *_ in structure)
+        """The most elements that one of its nodes works on."""
         self.calls = [_Call(launch, positions, dialect) for launch in plan.launches]
         self._buffers = [(n, None if slot is None else positions[slot]) for n, slot in plan.buffers]
         self.results = [
@@ -88,7 +90,7 @@ class Executable:
         return summary(names), sum(each.nbytes for each in ranges)
 
     def run(self, nodes: list[Node], offsets: Iterable[int], observer: Observer | None) -> None:
-        """Launch the kernels and store the results in their nodes. The context is current.
+        """Queue the kernels and store the results in their nodes.
 
         A plan may overwrite its inputs, so it must run once or not at all. All that can fail comes
         first, and changes nothing; then its commands are queued and its nodes changed at once.
@@ -107,7 +109,6 @@ class Executable:
             )
         at_once(commit)
         counters.dispatches += len(self.calls)
-        self._context.issue()
 
     def prepare(
         self, nodes: list[Node], parameters: Sequence[bytes | bytearray], observer: Observer | None

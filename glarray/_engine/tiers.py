@@ -23,6 +23,8 @@ from glarray._schedule import heuristics
 
 if TYPE_CHECKING:
     from glarray._engine.direct import Direct
+    from glarray._engine.execute import Executable
+    from glarray._gl.context import Context
 
 _OP, _SERIAL, _SIGNATURE, _SIZE = map(attrgetter, ("op", "serial", "signature", "size"))
 _INPUTS = attrgetter("inputs")
@@ -43,9 +45,9 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
         return
     end, size = last.signature, last.signature.size
     del last
-    if ends_of_plans.pop(end, None) and context.run(_by_plan, requested, roots, _NEVER):
+    if ends_of_plans.pop(end, None) and (plan := _by_plan(requested, roots, _NEVER)):
         ends_of_plans[end] = True
-        return
+        return submit(context, plan.size, bool(roots))
     nodes, single_use = _pending_behind(device, requested, roots)
     if len(nodes) > 1:
         signatures = tuple(map(_SIGNATURE, nodes))
@@ -57,17 +59,21 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
         and heuristics.gains_from_a_plan(
             size, len(nodes), countOf(map(type, map(_OP, signatures)), Update)
         )
-        and seen_signatures.add(hash(signatures))[0]
+        and heuristics.keeps_coming(len(nodes), seen_signatures.add(hash(signatures))[0])
     ):
         nodes.clear()
-        if context.run(_by_plan, requested, roots, size):
+        if _by_plan(requested, roots, size):
             ends_of_plans[end] = True
-            return
+            return submit(context, size, bool(roots))
         nodes, single_use = _pending_behind(device, requested, roots)
     _direct()(device, _plan_alone, run).run(nodes, single_use, requested)
-    # A little work can wait in the queue for more, or for a read.
+    submit(context, size, bool(roots))
+
+
+def submit(context: "Context", size: int, at_once: bool = False) -> None:
+    """Start what is queued. Work on few elements can wait there for more, or for a read."""
     is_little = size < heuristics.STARTED_SIZE and len(context.queue) <= context.longest_queue
-    if roots or not is_little or (backlog.observer and backlog.observer.times_kernels):
+    if at_once or not is_little or (backlog.observer and backlog.observer.times_kernels):
         context.run(context.start)
 
 
@@ -120,20 +126,22 @@ def _count_uses(nodes: list[Node], uses: dict[Node, int]) -> None:
                 nodes.append(source)
 
 
-def _by_plan(requested: Sequence[Node], roots: Sequence[ref[Node]], size: int) -> bool:
-    """Run the work by a plan, if it has one or has earned one. The context is current."""
-    found = list(pending(roots))
+def _by_plan(
+    requested: Sequence[Node], roots: Sequence[ref[Node]], size: int
+) -> "Executable | None":
+    """Queue the work by a plan, if it has one or has earned one, and return that."""
+    found = list(pending(roots)) if roots else []
     if not found and not requested:
-        return True
+        return None
     snapshot = Snapshot(requested, found)
     if size < heuristics.PLANNED_SIZE and snapshot.key not in plans:
         if size == _NEVER:
-            return False
+            return None
         writes = sum(isinstance(node.signature.op, Write) for node in snapshot.nodes)
         if not heuristics.has_earned_a_plan(
             len(snapshot.nodes), writes, *seen_graphs.add(hash(snapshot.key))
         ):
-            return False
+            return None
     seen_graphs.latest = 0
     prepared = executable(snapshot)
     if prepared.copied and (
@@ -146,8 +154,9 @@ def _by_plan(requested: Sequence[Node], roots: Sequence[ref[Node]], size: int) -
         snapshot = Snapshot(requested, [*pending(roots), *pending(readers)])
         prepared = executable(snapshot)
     prepared.run(snapshot.nodes, snapshot.offsets, backlog.observer)
-    return True
+    return prepared
 
 
 def _plan_alone(node: Node) -> None:
-    node.signature.result.device._context.run(_by_plan, [node], (), heuristics.PLANNED_SIZE)
+    _by_plan([node], (), heuristics.PLANNED_SIZE)
+    submit(node.signature.result.device._context, heuristics.PLANNED_SIZE, at_once=True)

@@ -10,6 +10,7 @@ from glarray._engine.capture import Capture, Flag, node_of, point
 from glarray._engine.flush import compute
 from glarray._engine.replay import Replay
 from glarray._engine.snapshot import Snapshot
+from glarray._engine.tiers import submit
 from glarray._engine.transfer import download_element
 from glarray._gl.signals import at_once_if
 from glarray._graph.layout import Layout
@@ -19,7 +20,6 @@ from glarray._graph.node import Node, Storage, constant_node
 from glarray._graph.ops import MATERIALIZED
 from glarray._graph.variables import VaryingBits
 from glarray._jit.results import Unsuitable
-from glarray._schedule import heuristics
 
 # An offset into an input that may move holds a tag from this bit on, which makes it a symbol of its
 # own in the plan. Kernels take offsets modulo 2**32.
@@ -42,7 +42,7 @@ class Graph:
         if len(devices) > 1:
             raise Unsuitable("computes on several devices")
         self._device = next(iter(devices), None)
-        self._is_little = all(node.signature.size < heuristics.STARTED_SIZE for node in nodes)
+        self._size = max((node.signature.size for node in nodes), default=0)
         self._varying = [node for node in nodes if type(getattr(node, "bits", None)) is VaryingBits]
         self._is_read = list(map(set(nodes).__contains__, self._placeholders))
         # After a wrong flag the function runs after all, on its inputs as they were.
@@ -103,13 +103,7 @@ class Graph:
         if not launch(conditions, writes):
             return None
         if device:
-            context = device._context
-            if (
-                not self._is_little
-                or backlog.observer
-                or len(context.queue) > context.longest_queue
-            ):
-                context.run(context.start)
+            submit(device._context, self._size)
             backlog.watch_memory(device)
         return wanted
 

@@ -158,13 +158,19 @@ def gains_from_a_plan(size: int, nodes: int, updates: int) -> bool:
     return size >= _DEVICE_BOUND_SIZE or nodes >= _FEWEST_PLANNED_NODES * (1 + 2 * updates)
 
 
+def keeps_coming(nodes: int, sightings: int) -> bool:
+    """Whether the same signatures have come often enough to look at the whole graph."""
+    return sightings >= (1 if nodes >= PENDING_NODES // 8 else 5)
+
+
 def has_earned_a_plan(nodes: int, writes: int, sightings: int, in_a_row: bool) -> bool:
-    """Whether work has come often enough to pay for a plan, and perhaps for compiling it.
+    """Whether a graph has since come often enough to pay for a plan, and for compiling it.
 
     A long graph that comes twice in a row is the body of a long loop. A write keeps a kernel of
     its own in any plan, so it adds to the planning and not to the gain.
     """
-    return sightings >= (1 if in_a_row and nodes >= PENDING_NODES // 8 else 7) + writes // 2
+    needed = 3 if nodes < PENDING_NODES // 8 else 1 if in_a_row else 7
+    return sightings >= needed + writes // 2
 
 
 def direct_lanes(limits: Limits) -> int:
