@@ -113,7 +113,11 @@ def assembled(parts: Iterable[ndarray], axis: int, extent: int, eager: bool = Fa
             result = primitives.constant(0, part.dtype, shape, part.device)
         check_same_device("assignment", part._layout, result._layout)
         stop = start + part.shape[axis]
-        updates.try_write(result._storage.node, views.sliced(result, axis, start, stop), part)
+        if part._layout.size:
+            # Not `try_write`, which launches early: the caller still holds the parts, so each
+            # would get a kernel of its own.
+            place = views.sliced(result, axis, start, stop)
+            result._storage.node = updates.overwritten(place, part)
         del part  # a live array would get a buffer of its own
         if eager:
             compute([result._storage.node])

@@ -92,9 +92,14 @@ def write(x: ndarray, key: Any, value: Any) -> None:
         writes.check_writable(x)
     if found := located(x, key):
         layout, offset = found
+        if type(value) is ndarray:
+            given = value._layout
+            # Python ends `x[key] += y` by assigning the updated view to itself.
+            if given is layout and value._storage is x._storage and value._offset == offset:
+                return None
+            if layout.shape or not given.shape:
+                return writes.assign(views.view(x, layout, offset), value)
         view, is_element = views.view(x, layout, offset), not layout.shape
-        if type(value) is ndarray and value._layout is layout:
-            return writes.assign(view, value)
     else:
         parsed = _by_mask(x, key) if _is_leading_mask(x, key) else parse(x, key)
         if parsed.pickers:

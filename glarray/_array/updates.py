@@ -20,15 +20,21 @@ from glarray._schedule import heuristics
 def try_write(old: Node, target: ndarray, value: ndarray) -> bool:
     """Write a value of the target's shape, if the target's cell still points to `old`."""
     storage, layout = target._storage, target._layout
-    # Python ends `x[key] += y` by assigning the updated view to itself.
     same = (
         value._storage.node is old and value._offset == target._offset and value._layout is layout
     )
     if same or not layout.size:
         return repoint(storage, old, old)
+    # The earlier updates go first, since the arrays that they were made from are gone by now.
+    if len(backlog.updates) >= heuristics.PENDING_UPDATES:
+        run_updates()
     if layout.size == 1 and hasattr(old, "facts") and value._layout.dtype is layout.dtype:
-        return repoint(storage, old, _with_element(old, target, value))
-    return repoint(storage, old, _overwritten(target, value))
+        new = _with_element(old, target, value)
+    else:
+        new = overwritten(target, value)
+    if new.signature.op is UPDATE and layout.size < heuristics.PLANNED_SIZE:
+        backlog.updates.append(ref(new))
+    return repoint(storage, old, new)
 
 
 def _with_element(old: Node, target: ndarray, value: ndarray) -> Node:
@@ -38,39 +44,35 @@ def _with_element(old: Node, target: ndarray, value: ndarray) -> Node:
     if bits and bits == known.element(old, dtype, target._offset):
         return old
     snapshot = array_of(cell_of(old), target._layout, target._offset)
-    new = _overwritten(snapshot, array_of(cell_of(source), value._layout, value._offset))
+    new = overwritten(snapshot, array_of(cell_of(source), value._layout, value._offset))
     if bits and new.inputs[:1] == (old,):
         known.note_write(new, old, target._offset * dtype.itemsize, bits[: dtype.itemsize])
     return new
 
 
-def _overwritten(target: ndarray, value: ndarray) -> Node:
-    old, new = target._storage.node, value._storage.node
+def overwritten(target: ndarray, value: ndarray) -> Node:
+    """The node of the target's cell, with a value in place of that view, which is not empty."""
+    old, new, layout = target._storage.node, value._storage.node, target._layout
     full = old.signature.result
-    if target._layout is full is value._layout is new.signature.result:
-        return new
     # Most of the array is replaced in one fusable pass. Less of it is replaced in place.
-    most = 2 * target._layout.size >= full.size and target._layout.dtype == full.dtype
-    if most and (boxed := _as_overlay(full, target._layout, target._offset, value._layout)):
-        signature, laid, moved = boxed
-        offset = value._offset + moved
-        if signature is None:
-            return primitives.cast(views.view(value, laid, offset), full.dtype)._storage.node
-        return primitives.recorded(
-            signature, (old, new), (0, offset) if offset else ()
-        )._storage.node
+    if 2 * layout.size >= full.size and layout.dtype == full.dtype:
+        if layout is full is value._layout is new.signature.result:
+            return new
+        if boxed := _as_overlay(full, layout, target._offset, value._layout):
+            signature, laid, moved = boxed
+            offset = value._offset + moved
+            if signature is None:
+                return primitives.cast(views.view(value, laid, offset), full.dtype)._storage.node
+            return primitives.recorded(
+                signature, (old, new), (0, offset) if offset else ()
+            )._storage.node
     if not full.device._context.limits.cooperative:
         return _gathered_back(target, None, value)
-    value = _apart(value, target)
-    signature = signature_of(UPDATE, full, (target._layout, value._layout))
+    if new is old:
+        value = _apart(value, target)
+    signature = signature_of(UPDATE, full, (layout, value._layout))
     offsets = (target._offset, value._offset) if target._offset or value._offset else ()
-    # The earlier updates go first, since the arrays that they were made from are gone by now.
-    if len(backlog.updates) >= heuristics.PENDING_UPDATES:
-        run_updates()
-    node = primitives.recorded(signature, (old, value._storage.node), offsets)._storage.node
-    if signature.size < heuristics.PLANNED_SIZE:
-        backlog.updates.append(ref(node))
-    return node
+    return primitives.recorded(signature, (old, value._storage.node), offsets)._storage.node
 
 
 @lru_cache(CACHE_SIZE)

@@ -41,7 +41,11 @@ def warn_if_discarding(source: DType, target: DType) -> None:
 def fitted(value: Any, target: ndarray, shape: Shape) -> ndarray:
     """A value to be written into `target`, broadcast to `shape` as assignment does it."""
     layout = target._layout
-    if layout.dtype.kind in _KINDS_THAT_TAKE.get(type(value), ""):
+    if type(value) is ndarray:
+        given = value._layout
+        if given.dtype is layout.dtype and given.device is layout.device and given.shape == shape:
+            return value
+    elif layout.dtype.kind in _KINDS_THAT_TAKE.get(type(value), ""):
         return primitives.constant(value, layout.dtype, shape, layout.device)
     array = convert.as_array(value, layout.device, layout.dtype)
     check_same_device("assignment", array._layout, layout)
@@ -121,9 +125,10 @@ def in_place(name: str, target: ndarray, other: Any) -> ndarray:
             # NumPy's `+=` gives way only to a type that takes no part in ufuncs.
             takes_part = getattr(other, "__array_ufunc__", None) is not None
             return in_place(name, target, np.asarray(other)) if takes_part else NotImplemented
-        if result._layout is not target._layout:
+        given, layout = result._layout, target._layout
+        if given is not layout and (given.dtype is not layout.dtype or given.shape != layout.shape):
             _check_deliverable(name, result, target)
-            result = fitted(result, target, target.shape)
+            result = fitted(result, target, layout.shape)
         if try_write(old, target, result):
             return target
 
