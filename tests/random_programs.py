@@ -71,6 +71,7 @@ class _Writer:
             self.library_result: 4,
             self.library_write: 1,
             self.assignment: 7,
+            self.loop: 2,
             self.scatter: 2,
             self.under_a_mask: 3,
             self.event: 5,
@@ -368,6 +369,20 @@ class _Writer:
                 f"{first}, {last} = {last}, {first}",
             ]
         )
+
+    def loop(self, x):
+        """The same kernels again and again, with other offsets and scalars."""
+        row, other = f"{x}[k % len({x})]", f"{x}[-k % len({x})]"
+        target = f"{x}[{self.key(x)}]"
+        body = self.pick(
+            [
+                f"{row} += {other} - k",
+                f"{row} = own({other} * k); {other} -= 1",
+                f"{x}[1:] = {x}[:-1] + {x}[1:] - k",
+                f"{target} {self.pick('+-')}= {self.value_for(target)}; {row} = k",
+            ]
+        )
+        return f"for k in range({self.rng.randint(3, 6)}): {body}"
 
     def scatter(self, x):
         target = f"{x}[{self.fancy_key(x, repeats=False)}]"

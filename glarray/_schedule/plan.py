@@ -12,6 +12,7 @@ from glarray._schedule.graph import Demand, Structure, Vertex, parse
 from glarray._schedule.indices import flatten
 from glarray._schedule.lower import Kernel, lower
 from glarray._schedule.partition import Partition
+from glarray._schedule.repeats import Repeats
 
 
 class Launch(NamedTuple):
@@ -51,10 +52,10 @@ def _schedule(
     for fusion in partition.fusions:
         for output in fusion.outputs:
             limits.check_array(graph[output.slot].signature.result.nbytes)
-    kernels = {}
+    kernels, repeats = {}, Repeats(graph, limits)
     for fusion in reversed(partition.fusions):
         try:
-            kernels[fusion] = lower(graph, fusion, limits)
+            kernels[fusion] = repeats.lower(fusion)
         except OutOfReach:
             # A run fits a binding in its operand's order, but maybe not in that of what was fused.
             reductions = {slot for slot, _ in fusion.steps if isinstance(graph[slot].op, Reduce)}
