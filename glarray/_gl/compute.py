@@ -71,14 +71,14 @@ class ComputeContext(Context):
             self._stagings.append(staging)
 
     def _new_ring(self) -> Ring:
-        self._ring = self._ring or Ring(self._functions, self.queue)
+        self._ring = self._ring or Ring(self._gl, self._functions, self.queue)
         return self._ring
 
     def upload(self, buffer: Buffer, data: np.ndarray) -> None:
         if data.nbytes > SMALL_BYTES or not self._maps:
             return super().upload(buffer, data)
         self.note_entry()
-        (self._ring or self._exclusively(self._new_ring)).write(buffer.gl.glo, data.tobytes())
+        (self._ring or self._exclusively(self._new_ring)).write(buffer.gl, data.tobytes())
         if len(self.queue) > self.longest_queue:
             self.run(self.start)
 
@@ -97,7 +97,7 @@ class ComputeContext(Context):
         self.issue()
         # NVIDIA may move a buffer that is read directly to host memory for good, 35 times slower.
         if into.size <= SMALL_BYTES and self._maps:
-            (self._ring or self._exclusively(self._new_ring)).read(buffer.gl.glo, start, into)
+            (self._ring or self._exclusively(self._new_ring)).read(buffer.gl, start, into)
         elif self._stages:
             self._staged(Staging.read, buffer.gl.glo, start, into)
         else:
