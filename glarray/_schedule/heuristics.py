@@ -291,7 +291,9 @@ def split_reduction(operand: Layout, rank: int, limits: Limits) -> tuple[int, in
         span = _clamp(operand.size // invocations, _SHORT_SPAN, longest)
         return min(span, length), 1
     longest = limits.group_size * _LONGEST_SPAN
-    span = _clamp(operand.size // groups, longest // 4, longest)
+    # A row that takes two passes anyway is spread over more groups, unless barriers are dear.
+    spreads = length > longest // 4 and not limits.software
+    span = _clamp(operand.size // groups, longest // (16 if spreads else 4), longest)
     if results >= groups // 4:
         span = longest
     span = min(span, length)
