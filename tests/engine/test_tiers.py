@@ -86,6 +86,35 @@ def test_a_step_of_forward_substitution_is_one_kernel():
     assert (change.dispatches, change.plans) == (99, 0)
 
 
+@pytest.mark.compute
+def test_a_write_that_overlaps_its_value_takes_one_more_kernel():
+    def reflect(xp, y):
+        y[:30] += 3 * y[29::-1]
+        return y
+
+    y = gl.asarray(sample(100, "int32"))
+    rounds = heuristics.PENDING_UPDATES + 1
+    change = spent(lambda: [reflect(gl, y) for _ in range(rounds)])
+    assert change.dispatches == 2 * heuristics.PENDING_UPDATES
+    assert check(reflect, sample(100, "int32")).dispatches == 2
+
+
+@pytest.mark.compute
+def test_the_parts_of_a_long_join_get_no_kernels_of_their_own():
+    count = heuristics.FUSED_JOINS * (heuristics.PENDING_UPDATES + 2)
+    change = check(lambda xp, x: xp.concat([row * 2 for row in x]), sample((count, 5), "int32"))
+    assert change.dispatches <= count // heuristics.FUSED_JOINS + 1
+
+
+def test_small_planned_work_waits_in_the_queue(device, planned):
+    host = sample(100, "int32")
+    x = gl.asarray(host)
+    assert_same(x * 3, host * 3)
+    gl.evaluate(y := x * 3)
+    assert device._context.queue
+    assert_same(y, host * 3)
+
+
 def test_work_that_keeps_coming_is_planned_once():
     x = gl.asarray(sample(100, "int32"))
 

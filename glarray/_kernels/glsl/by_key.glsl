@@ -86,7 +86,7 @@ uvec2 from_fixed_point(uvec4 sum, uint scale) {
 // @routine add_by_key
 // @needs as_two_words fixed_point_scale to_fixed_point
 // Adds SIZE terms to the bins of the result, a SPAN to each group. A key names one of ROWS rows of
-// WIDTH bins, or else its terms are dropped. With EDGES, a0 holds REAL numbers in place of keys,
+// WIDTH bins, or else its terms are dropped. With EDGES, a0 holds REAL numbers, as KEY_WORDS words,
 // and a1 the edges of their equal bins. A term is one, or WORDS words from the array TERMS.
 //
 // With FLOATS a bin is its sum and then its scale. The pass with SCALES finds those first.
@@ -103,19 +103,33 @@ shared uint owners[SLOTS];
 shared uint sums[SLOTS * sum_words];
 
 #if EDGES
-uint bin_of(uint term) {
-    REAL x = a0[OFFSET0 + term * KEY_STRIDE], first = a1[OFFSET1], last = a1[OFFSET1 + ROWS];
-    if (isnan(x) || x < first || x > last) return ~0u;
-    precise REAL estimate = (x - first) * (REAL(ROWS) / (last - first));
+REAL first_edge, last_edge, density;
+
+uvec2 key_of(uint term) { return as_two_words(a0[OFFSET0 + term * KEY_STRIDE]); }
+
+uint bin_of(uvec2 key, uint term) {
+#if KEY_WORDS == 2
+    REAL x = packDouble2x32(key);
+#else
+    REAL x = uintBitsToFloat(key.y);
+#endif
+    precise REAL estimate = (x - first_edge) * density;
     uint bin = min(uint(estimate), ROWS - 1u);
-    while (x < a1[OFFSET1 + bin]) bin--;
-    while (bin + 1u < ROWS && x >= a1[OFFSET1 + bin + 1u]) bin++;
+    REAL low = a1[OFFSET1 + bin], high = a1[OFFSET1 + bin + 1u];
+    if (isnan(x) || x < first_edge || x > last_edge) return ~0u;
+    if (x < low || x >= high) {
+        while (x < a1[OFFSET1 + bin]) bin--;
+        while (bin + 1u < ROWS && x >= a1[OFFSET1 + bin + 1u]) bin++;
+    }
     return bin;
 }
 #else
-uint bin_of(uint term) {
-    uint row = WIDTH == 1u ? term : term / WIDTH, key = a0[OFFSET0 + row * KEY_STRIDE];
-    return key < ROWS ? key * WIDTH + term - row * WIDTH : ~0u;
+uint row_of(uint term) { return WIDTH == 1u ? term : term / WIDTH; }
+
+uvec2 key_of(uint term) { return uvec2(a0[OFFSET0 + row_of(term) * KEY_STRIDE], 0u); }
+
+uint bin_of(uvec2 key, uint term) {
+    return key.x < ROWS ? term + (key.x - row_of(term)) * WIDTH : ~0u;
 }
 #endif
 
@@ -183,17 +197,24 @@ void main() {
         owners[slot] = 0u;
         for (uint n = 0u; n < sum_words; n++) sums[n * SLOTS + slot] = 0u;
     }
+#if EDGES
+    first_edge = a1[OFFSET1];
+    last_edge = a1[OFFSET1 + ROWS];
+    density = REAL(ROWS) / (last_edge - first_edge);
+#endif
     barrier();
     for (uint first = GROUP * SPAN + thread; first < end; first += RUN * threads) {
-        uint bins[RUN];
-        uvec2 terms[RUN];
+        // All loads come first, so that they share one wait for memory. Keys are kept as bits,
+        // since NVIDIA rounds a local array of doubles to float32.
+        uvec2 keys[RUN], terms[RUN];
         for (uint k = 0u; k < RUN; k++) {
             uint term = min(first + k * threads, end - 1u);
             terms[k] = bits_of(term);
-            bins[k] = bin_of(term);
+            keys[k] = key_of(term);
         }
         for (uint k = 0u; k < RUN; k++) {
-            if (first + k * threads < end && bins[k] != ~0u) add_term(bins[k], terms[k]);
+            uint term = first + k * threads, bin = bin_of(keys[k], term);
+            if (term < end && bin != ~0u) add_term(bin, terms[k]);
         }
     }
     barrier();

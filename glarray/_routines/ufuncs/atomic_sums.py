@@ -140,10 +140,10 @@ def _add(
     table: ndarray, keys: ndarray, *others: ndarray, width: int, has_edges: bool, scales: bool
 ) -> ndarray:
     size, rows = keys.size * width, len(table)
-    key_type = glsl_type(keys.dtype)
-    inputs = [(x, key_type) for x in (keys, *others[:has_edges])]
+    real, words = glsl_type(keys.dtype), keys.itemsize // 4
+    inputs = [(keys, WORD_TYPES[words]), *((edges, real) for edges in others[:has_edges])]
     span, dtype = heuristics.span_for(size), UINT32
-    defines: dict[str, int | str] = {"EDGES": int(has_edges), "REAL": key_type}
+    defines: dict[str, int | str] = {"EDGES": int(has_edges), "REAL": real, "KEY_WORDS": words}
     parameters = {"SIZE": size, "SPAN": span, "ROWS": rows, "WIDTH": width}
     parameters["KEY_STRIDE"] = keys._layout.strides[0] % 2**32
     for terms in others[has_edges:]:

@@ -6,7 +6,7 @@ import pytest
 import glarray as gl
 from glarray._engine import flush
 from glarray._routines.linalg import decompositions
-from glarray._routines.linalg.factorizations import jacobi, loops
+from glarray._routines.linalg.factorizations import jacobi, loops, small as small_matrices
 from glarray._schedule import heuristics
 from tests.support import assert_same, sample
 
@@ -269,3 +269,17 @@ def test_a_loop_is_recorded_whole_when_a_flush_is_due_and_spares_its_inputs(monk
 def test_the_namespace_is_numpys():
     assert sorted(gl.linalg.__all__) == sorted(np.linalg.__all__)
     assert [name for name in dir(gl.linalg) if name[0] != "_"] == sorted(gl.linalg.__all__)
+
+
+@pytest.mark.compute
+@pytest.mark.parametrize("name", ["inv", "det", "cholesky", "eigvalsh"])
+@pytest.mark.parametrize(("order", "dtype"), [(3, "float64"), (5, "complex64")])
+def test_a_large_stack_of_small_matrices_has_the_same_bits(
+    name, order, dtype, lower_limits, altered
+):
+    roots = sample((150, order, order), dtype)
+    a = gl.asarray(roots @ adjoint(roots) + np.eye(order, dtype=dtype))
+    lower_limits(software=False)
+    usual = gl.asnumpy(getattr(gl.linalg, name)(a))
+    altered(small_matrices, "LARGE", 0)
+    assert_same(getattr(gl.linalg, name)(a), usual)

@@ -11,6 +11,7 @@ from glarray._array.custom_kernels import cached_launch
 from glarray._graph.dtypes import FLOAT64, DType, as_dtype
 from glarray._kernels.types import glsl_type, suffix
 from glarray._routines.linalg.factorizations import heuristics, launches
+from glarray._schedule.heuristics import LARGE
 
 # A rotation takes two loop iterations for each row, and Mesa 22 limits them.
 _MOST_SWEEPS = 24
@@ -56,7 +57,10 @@ def _launch(*stacks: ndarray, routine: str, width: int, kept: int, **parameters:
     (count, order, _), stored, wide = a.shape, glsl_type(a.dtype), computing_dtype(a)
     cells, pitch = launches.LEAST_SHARED_BYTES // wide.itemsize, order * width | 1
     per_group = min(cells // pitch, launches.LEAST_INVOCATIONS)
-    parameters |= {"COUNT": count, "ORDER": order, "WIDTH": width, "PITCH": pitch}
+    sizes = {"ORDER": order, "WIDTH": width, "PITCH": pitch, "PER_GROUP": per_group}
+    # Constants spare a large stack the divisions, and let the compiler write its loops out.
+    is_fixed = a.size >= LARGE and not a.device.limits.software
+    parameters |= {"COUNT": count} if is_fixed else {"COUNT": count, **sizes}
     for number, x in enumerate(stacks):
         parameters |= launches.strides(x, str(number))
     return custom_kernels.launch(
@@ -65,12 +69,13 @@ def _launch(*stacks: ndarray, routine: str, width: int, kept: int, **parameters:
         (a.dtype, (count, order, kept)),
         stored,
         groups=-(-count // per_group),
-        parameters={**parameters, "PER_GROUP": per_group},
+        parameters=parameters,
         defines={
             "Stored": stored,
             "Cell": glsl_type(wide),
             "CELLS": cells,
             **launches.traits(wide),
+            **{name: f"{size}u" for name, size in sizes.items() if is_fixed},
         },
         group_size=launches.LEAST_INVOCATIONS,
         cost=count * order**2 * width * parameters.get("SWEEPS", 1) * 4 * wide.itemsize,
