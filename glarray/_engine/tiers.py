@@ -59,7 +59,7 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
         and heuristics.gains_from_a_plan(
             size, len(nodes), countOf(map(type, map(_OP, signatures)), Update)
         )
-        and heuristics.keeps_coming(len(nodes), seen_signatures.add(hash(signatures))[0])
+        and heuristics.keeps_coming(len(nodes), *seen_signatures.add(hash(signatures)))
     ):
         nodes.clear()
         if _by_plan(requested, roots, size):

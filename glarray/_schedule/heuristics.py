@@ -158,19 +158,21 @@ def gains_from_a_plan(size: int, nodes: int, updates: int) -> bool:
     return size >= _DEVICE_BOUND_SIZE or nodes >= _FEWEST_PLANNED_NODES * (1 + 2 * updates)
 
 
-def keeps_coming(nodes: int, sightings: int) -> bool:
+def keeps_coming(nodes: int, sightings: int, in_a_row: bool) -> bool:
     """Whether the same signatures have come often enough to look at the whole graph."""
-    return sightings >= (1 if nodes >= PENDING_NODES // 8 else 5)
+    return sightings >= (1 if _is_a_long_loop(nodes, in_a_row) else 5)
 
 
 def has_earned_a_plan(nodes: int, writes: int, sightings: int, in_a_row: bool) -> bool:
     """Whether a graph has since come often enough to pay for a plan, and for compiling it.
 
-    A long graph that comes twice in a row is the body of a long loop. A write keeps a kernel of
-    its own in any plan, so it adds to the planning and not to the gain.
+    A write keeps a kernel of its own in any plan, so it adds to the planning and not to the gain.
     """
-    needed = 3 if nodes < PENDING_NODES // 8 else 1 if in_a_row else 7
-    return sightings >= needed + writes // 2
+    return sightings >= (1 if _is_a_long_loop(nodes, in_a_row) else 3) + writes // 2
+
+
+def _is_a_long_loop(nodes: int, in_a_row: bool) -> bool:
+    return in_a_row and nodes >= PENDING_NODES // 8
 
 
 def direct_lanes(limits: Limits) -> int:
