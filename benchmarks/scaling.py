@@ -4,12 +4,21 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
+from benchmarks.everyday import EVERYDAY
 from benchmarks.libraries import Glarray
 from benchmarks.measure import Measurement, Method, measure
 from benchmarks.programs import PROGRAMS, SINGLE, SMALL, Program
 from benchmarks.worker import describe
 
 FACTOR = 10
+
+# The everyday calls that have kernels of their own, and take a longer first axis.
+_EVERYDAY = (
+    "batched_matmul fft2_1080p fft_million fftn_200 argsort_f64 sort_rows top_10 median "
+    "percentile_columns unique isin histogram bincount bincount_weights add_at mask nonzero "
+    "convolve_101 argmax int64_hash inv_3x3 lstsq"
+)
+SCALED = PROGRAMS | SINGLE | {name: EVERYDAY[name] for name in _EVERYDAY.split()}
 
 
 def lengthened(library: Glarray, name: str, inputs: Sequence[Any]) -> list[Any]:
@@ -46,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     print(f"On {library.hardware}, each as a multiple of the usual size's:\n")
     print("| program | work | time | peak memory | dispatches |")
     print("| --- " * 5 + "|")
-    for name, program in (PROGRAMS | SINGLE).items():
+    for name, program in SCALED.items():
         print(row(library, name, program, shrink), flush=True)
 
 
