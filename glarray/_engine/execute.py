@@ -61,9 +61,9 @@ class Executable:
     """A plan with all that does not change from run to run worked out."""
 
     def __init__(self, snapshot: Snapshot, dialect: Dialect) -> None:
-        self._context: Context = snapshot.nodes[0].signature.result.device._context
+        self.context: Context = snapshot.nodes[0].signature.result.device._context
         structure, positions = snapshot.structure()
-        self.plan = plan = schedule(structure, self._context.limits)
+        self.plan = plan = schedule(structure, self.context.limits)
         self.last_use = 0
         self.size = max(signature.size for signature, *_ in structure)
         """The most elements that one of its nodes works on."""
@@ -81,7 +81,7 @@ class Executable:
         ]
         """The large nodes that it copies before a write, since their old values are still live."""
         for call in self.calls:
-            self._context.validate(call.work)
+            self.context.validate(call.work)
 
     def describe(self, call: _Call) -> tuple[str, int]:
         """The ops that a launch fuses, and the bytes of its arrays."""
@@ -98,7 +98,7 @@ class Executable:
         offsets = list(offsets)
         parameters = [call.parameters(nodes, offsets) for call in self.calls]
         commands, buffers = self.prepare(nodes, parameters, observer)
-        commit: list[Command] = [(self._context.queue.extend, commands)]
+        commit: list[Command] = [(self.context.queue.extend, commands)]
         for position, signature, buffer in self.results:
             node = nodes[position]
             commit += (
@@ -114,7 +114,7 @@ class Executable:
         self, nodes: list[Node], parameters: Sequence[bytes | bytearray], observer: Observer | None
     ) -> tuple[list[Command], list[Buffer]]:
         """The commands of one run, and its buffers, which must be held until those are queued."""
-        context = self._context
+        context = self.context
         buffers = [
             context.pool.acquire(nbytes) if position is None else nodes[position].buffer
             for nbytes, position in self._buffers

@@ -23,7 +23,6 @@ from glarray._schedule import heuristics
 
 if TYPE_CHECKING:
     from glarray._engine.direct import Direct
-    from glarray._engine.execute import Executable
     from glarray._gl.context import Context
 
 _OP, _SERIAL, _SIGNATURE, _SIZE = map(attrgetter, ("op", "serial", "signature", "size"))
@@ -45,9 +44,9 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
         return
     end, size = last.signature, last.signature.size
     del last
-    if ends_of_plans.pop(end, None) and (plan := _by_plan(requested, roots, _NEVER)):
+    if ends_of_plans.pop(end, None) and _by_plan(requested, roots, _NEVER):
         ends_of_plans[end] = True
-        return submit(context, plan.size, bool(roots))
+        return
     nodes, single_use = _pending_behind(device, requested, roots)
     if len(nodes) > 1:
         signatures = tuple(map(_SIGNATURE, nodes))
@@ -64,7 +63,7 @@ def run(device: Device, requested: Sequence[Node], roots: Sequence[ref[Node]] = 
         nodes.clear()
         if _by_plan(requested, roots, size):
             ends_of_plans[end] = True
-            return submit(context, size, bool(roots))
+            return
         nodes, single_use = _pending_behind(device, requested, roots)
     _direct()(device, _plan_alone, run).run(nodes, single_use, requested)
     submit(context, size, bool(roots))
@@ -126,22 +125,20 @@ def _count_uses(nodes: list[Node], uses: dict[Node, int]) -> None:
                 nodes.append(source)
 
 
-def _by_plan(
-    requested: Sequence[Node], roots: Sequence[ref[Node]], size: int
-) -> "Executable | None":
-    """Queue the work by a plan, if it has one or has earned one, and return that."""
+def _by_plan(requested: Sequence[Node], roots: Sequence[ref[Node]], size: int) -> bool:
+    """Run the work by a plan, if it has one or has earned one."""
     found = list(pending(roots)) if roots else []
     if not found and not requested:
-        return None
+        return True
     snapshot = Snapshot(requested, found)
     if size < heuristics.PLANNED_SIZE and snapshot.key not in plans:
         if size == _NEVER:
-            return None
+            return False
         writes = sum(isinstance(node.signature.op, Write) for node in snapshot.nodes)
         if not heuristics.has_earned_a_plan(
             len(snapshot.nodes), writes, *seen_graphs.add(hash(snapshot.key))
         ):
-            return None
+            return False
     seen_graphs.latest = 0
     prepared = executable(snapshot)
     if prepared.copied and (
@@ -154,9 +151,10 @@ def _by_plan(
         snapshot = Snapshot(requested, [*pending(roots), *pending(readers)])
         prepared = executable(snapshot)
     prepared.run(snapshot.nodes, snapshot.offsets, backlog.observer)
-    return prepared
+    # Before the snapshot goes, so that the device works while its nodes are freed.
+    submit(prepared.context, prepared.size, bool(roots))
+    return True
 
 
 def _plan_alone(node: Node) -> None:
     _by_plan([node], (), heuristics.PLANNED_SIZE)
-    submit(node.signature.result.device._context, heuristics.PLANNED_SIZE, at_once=True)

@@ -67,7 +67,7 @@ class Trace:
     ) -> None:
         self._waiting = waiting
         self._in_memory = in_memory
-        self._room = heuristics.DIRECT_KERNEL_SIZE
+        self._room: float = heuristics.DIRECT_KERNEL_SIZE
         self.key: list[Any] = []
         self.numbers = [0, 0]
         """The parameters up to the last offset."""

@@ -273,7 +273,7 @@ def test_the_namespace_is_numpys():
 
 @pytest.mark.compute
 @pytest.mark.parametrize("name", ["inv", "det", "cholesky", "eigvalsh"])
-@pytest.mark.parametrize(("order", "dtype"), [(3, "float64"), (5, "complex64")])
+@pytest.mark.parametrize(("order", "dtype"), [(3, "float64"), (4, "complex64")])
 def test_a_large_stack_of_small_matrices_has_the_same_bits(
     name, order, dtype, lower_limits, altered
 ):

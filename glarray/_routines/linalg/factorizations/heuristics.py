@@ -5,6 +5,8 @@ PANEL_WIDTH = 16
 # Matrices up to this order take one invocation each, with up to so many right-hand sides.
 SMALL_ORDER = 12
 SMALL_SIDES = 16
+# Up to this order a large stack gains by a kernel that is compiled for its sizes.
+FIXED_ORDER = 4
 # What an invocation of LU keeps in registers: its rows of a strip of the panel's columns.
 STRIP_BYTES = 256
 # The same for QR, whose groups are half as large. Longer columns than these go block by block.

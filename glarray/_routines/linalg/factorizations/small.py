@@ -59,7 +59,7 @@ def _launch(*stacks: ndarray, routine: str, width: int, kept: int, **parameters:
     per_group = min(cells // pitch, launches.LEAST_INVOCATIONS)
     sizes = {"ORDER": order, "WIDTH": width, "PITCH": pitch, "PER_GROUP": per_group}
     # Constants spare a large stack the divisions, and let the compiler write its loops out.
-    is_fixed = a.size >= LARGE and not a.device.limits.software
+    is_fixed = a.size >= LARGE and order <= heuristics.FIXED_ORDER and not a.device.limits.software
     parameters |= {"COUNT": count} if is_fixed else {"COUNT": count, **sizes}
     for number, x in enumerate(stacks):
         parameters |= launches.strides(x, str(number))
