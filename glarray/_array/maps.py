@@ -130,7 +130,7 @@ def _by_values(recipe: Recipe, a: Any, b: Any) -> ndarray:
     if recipe.signature.op.name in COMPARISONS and _is_integer(a) and _is_integer(b):
         return _compare_integers(recipe, a, b)
     if takes_reciprocal(recipe.signature) and isinstance(b, int | np.integer) and b:
-        return _divide_by_scalar(recipe, a, int(b))
+        return primitives.as_scalar(_divide_by_scalar(recipe, a, int(b)))
     return record(recipe, a, b)
 
 
