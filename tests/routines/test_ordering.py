@@ -116,8 +116,10 @@ def wide_keys(kind):
 
 
 @pytest.mark.parametrize("kind", ["narrow", "spread", "short ties", "long ties", "repeats"])
-def test_wide_keys_whose_range_is_measured(kind, monkeypatch):
+@pytest.mark.parametrize("gathered", [heuristics.LONGEST_GATHERED_LINE, 0])
+def test_wide_keys_whose_range_is_measured(kind, gathered, monkeypatch):
     monkeypatch.setattr(heuristics, "MEASURED_KEYS", 1)
+    monkeypatch.setattr(heuristics, "LONGEST_GATHERED_LINE", gathered)
     x = wide_keys(kind)
     check(stably, x)
     assert_same(gl.sort(x, descending=True), np.sort(x)[:, ::-1])

@@ -155,6 +155,8 @@ def _order_within_reach(rows: ndarray) -> ndarray:
     if custom_kernels.available(rows.device) and _is_worth_measuring(rows):
         lowest, highest = integer_range(rows)
         bits = (highest - lowest).bit_length()
+        if bits > 32 and rows.shape[-1] > heuristics.LONGEST_GATHERED_LINE:
+            return _without_gathers(rows - lowest, bits)
         if bits > 32:
             order = _by_high_bits(rows, lowest, bits - 32)
             if extremes(order)[0] >= 0:
@@ -172,6 +174,13 @@ def _by_high_bits(rows: ndarray, lowest: int, shift: int) -> ndarray:
     """The order of uint64 keys whose range has 32 bits above `shift`. It holds a -1 if it fails."""
     records = _sorted_records((rows - lowest) >> shift, 32)
     return kernels.order_ties(records, primitives.cast(rows - lowest, UINT32))
+
+
+def _without_gathers(rows: ndarray, bits: int) -> ndarray:
+    """The order of uint64 keys. Two stable sorts by the low words move their records alike."""
+    positions = primitives.cast(_sorted_records(rows, 32), UINT32)
+    highs = _by_high_word(rows << 32 | rows >> 32, 32)
+    return primitives.cast(_by_high_word(highs << 32 | positions, bits - 32), INT32)
 
 
 def _sorted_records(rows: ndarray, bits: int) -> ndarray:
