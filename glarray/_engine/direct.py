@@ -130,10 +130,8 @@ class Direct:
             elif pattern is CUSTOM:
                 self._custom(node)
             else:
-                trace, result = (
-                    Trace(node, pattern, self._waiting, self._in_memory),
-                    signature.result,
-                )
+                trace = Trace(node, pattern, self._waiting, self._in_memory)
+                result = signature.result
                 large = result.nbytes > heuristics.DEAR_COPY_BYTES
                 buffer = self._dying_buffer(trace, result) if large else None
                 self._launch(node, trace, result, buffer)

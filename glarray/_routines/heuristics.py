@@ -216,8 +216,8 @@ RADIX_GROUPS = 2048
 FEW_RADIX_SPANS = 32
 # From this many 64-bit keys on, a pass of the radix sort takes as long as reading their range back.
 MEASURED_KEYS = 1 << 20
-# A longer line of them takes more passes in place of gathers. On an H200 a random read is about a
-# hundred times slower from 640 MiB than from 64.
+# A longer line of them takes more passes in place of gathers. On an H200 a random read is about
+# 75 times slower from 640 MiB than from 64.
 LONGEST_GATHERED_LINE = 1 << 25
 # Keys that tie in their high bits are ordered by comparing each pair, if there are at most so many.
 MOST_TIES = 128
