@@ -68,8 +68,7 @@ def overwritten(target: ndarray, value: ndarray) -> Node:
             )._storage.node
     if not full.device._context.limits.cooperative:
         return _gathered_back(target, None, value)
-    if new is old:
-        value = _apart(value, target)
+    value = _apart(value, target)
     signature = signature_of(UPDATE, full, (layout, value._layout))
     offsets = (target._offset, value._offset) if target._offset or value._offset else ()
     return primitives.recorded(signature, (old, value._storage.node), offsets)._storage.node

@@ -155,9 +155,9 @@ def _order_within_reach(rows: ndarray) -> ndarray:
     if custom_kernels.available(rows.device) and _is_worth_measuring(rows):
         lowest, highest = integer_range(rows)
         bits = (highest - lowest).bit_length()
-        if bits > 32 and rows.shape[-1] > heuristics.LONGEST_GATHERED_LINE:
-            return _without_gathers(rows - lowest, bits)
         if bits > 32:
+            if rows.shape[-1] > heuristics.LONGEST_GATHERED_LINE:
+                return _without_gathers(rows - lowest, bits)
             order = _by_high_bits(rows, lowest, bits - 32)
             if extremes(order)[0] >= 0:
                 return order
